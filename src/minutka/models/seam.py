@@ -1,0 +1,43 @@
+"""What the rest of Minutka knows about a language model."""
+
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeAlias
+
+from minutka.exact_json import Json
+
+Message: TypeAlias = dict[str, Json]
+"""A message in the format of OpenAI's chat completions."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    messages: Sequence[Message]
+    tools: Sequence[Json] = ()
+    speak_only: bool = False
+    """The tools stay in the prompt, so that its cache holds, but may not be called."""
+    schema: Json = None
+    """A JSON Schema that the reply must follow."""
+    max_tokens: int | None = None
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """JSON text as the model wrote it, so possibly broken."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    prompt_tokens: int
+    completion_tokens: int
+
+
+Piece: TypeAlias = str | ToolCall | Usage
+
+
+class Model(Protocol):
+    def stream(self, prompt: Prompt) -> AsyncGenerator[Piece]:
+        """Yield speakable text as it arrives, then whole tool calls. Raises ModelError."""
