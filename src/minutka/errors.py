@@ -32,7 +32,7 @@ class MinutkaError(Exception):
 
 class AgentError(MinutkaError):
     def __init__(self, source: str, mistakes: Sequence[Mistake]) -> None:
-        self.mistakes = sorted(mistakes, key=lambda mistake: mistake.line or 0)
+        self.mistakes = list(mistakes)
         super().__init__("\n".join(mistake.describe(source) for mistake in self.mistakes))
 
 

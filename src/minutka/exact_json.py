@@ -48,3 +48,18 @@ def dumps(value: Json) -> str:
 def as_text(value: Json) -> str:
     """A value as it stands inside a longer string."""
     return value if isinstance(value, str) else dumps(value)
+
+
+def deeper_than(limit: int, value: Json) -> bool:
+    level = [value]
+    for _ in range(limit + 1):
+        level = [
+            child
+            for node in level
+            if isinstance(node, dict | list)
+            for child in (node.values() if isinstance(node, dict) else node)
+            if type(child) in (dict, list)
+        ]
+        if not level:
+            return False
+    return True

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from minutka.exact_json import Json, as_text
 
@@ -56,6 +56,17 @@ class Variable(Section):
     """Words for values, or `prompt`: how the model should reshape the value for speech."""
     format: Text | None = None
     """How requests write a date or a time, such as DD.MM.YYYY or HH:mm:ss."""
+
+    @property
+    def listed_choices(self) -> list[str]:
+        return self.choices if isinstance(self.choices, list) else []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _imply_type(cls, keys: Json) -> Json:
+        if isinstance(keys, dict) and "type" not in keys and (implied := {"choices", "length"} & keys.keys()):
+            return keys | {"type": "choice" if "choices" in implied else "digits"}
+        return keys
 
 
 class Request(Section):

@@ -1,0 +1,203 @@
+"""What an author is told about an agent file: (English, Russian)."""
+
+MESSAGES: dict[str, tuple[str, str]] = {
+    "did_you_mean": ("Did you mean “{name}”?", "Может быть, «{name}»?"),
+    # The file
+    "unreadable": ("The file can't be read: {cause}.", "Не удаётся прочитать файл: {cause}."),
+    "too_large": (
+        "The file is too large: the limit is 1 MB, with YAML aliases written out.",
+        "Файл слишком большой: предел — 1 МБ с учётом раскрытых ссылок YAML (aliases).",
+    ),
+    "too_deep": (
+        "Nested too deeply: the limit is {limit} levels.",
+        "Слишком глубокая вложенность: предел — {limit} уровней.",
+    ),
+    "encoding": (
+        "The file is not UTF-8 text ({cause}). Save it with the UTF-8 encoding.",
+        "Файл не в кодировке UTF-8 ({cause}). Сохраните его как текст в UTF-8.",
+    ),
+    "not_an_agent": (
+        "An agent file is one set of keys, with at least “name” and “instruction”.",
+        "Файл агента — это один набор ключей, в котором есть хотя бы «name» и «instruction».",
+    ),
+    "yaml_tab": (
+        "A tab is used for indentation. Replace it with spaces.",
+        "В отступе стоит табуляция. Замените её пробелами.",
+    ),
+    "yaml_odd_space": (
+        "A non-breaking space stands where YAML needs a plain one. Type the spaces again.",
+        "Вместо обычного пробела стоит неразрывный. Наберите пробелы заново.",
+    ),
+    "yaml_quote": (
+        "YAML can't read this line ({cause}). Check its indentation, and put a value that holds {sign} in quotes.",
+        "YAML не может прочитать строку ({cause}). Проверьте отступ, а значение, в котором есть {sign}, "
+        "возьмите в кавычки.",
+    ),
+    "yaml_syntax": (
+        "YAML can't read this line ({cause}). Check its indentation, quotes and brackets.",
+        "YAML не может прочитать строку ({cause}). Проверьте отступы, кавычки и скобки.",
+    ),
+    "cut_by_comment": (
+        "Everything from “#” on is a comment. If it is part of the value, put the value in quotes.",
+        "Всё, начиная с «#», считается комментарием. Если это часть значения, возьмите значение в кавычки.",
+    ),
+    "duplicate": (
+        "Duplicate name “{name}”: it is already on line {first}. Rename or remove one of them.",
+        "Имя «{name}» повторяется: оно уже есть в строке {first}. Переименуйте или удалите одно из двух.",
+    ),
+    # Keys and values
+    "unknown_key": ("Unknown key “{name}”.", "Неизвестный ключ «{name}»."),
+    "cut_by_comma": (
+        "“{name}” has no value. If a comma cut it from the text before it, put that text in quotes.",
+        "У «{name}» нет значения. Если это продолжение текста после запятой, возьмите весь текст в кавычки.",
+    ),
+    "missing": ("The key “{name}” is required. Add it.", "Не хватает обязательного ключа «{name}». Добавьте его."),
+    "not_one_of": ("“{value}” is not one of {allowed}.", "«{value}» не подходит. Допустимо: {allowed}."),
+    "want_text": ("Text is expected here.", "Здесь нужен текст."),
+    "want_number": (
+        "A number is expected here, such as 6 or 2.5, not “{value}”.",
+        "Здесь нужно число, например 6 или 2.5, а не «{value}».",
+    ),
+    "want_boolean": ("Write true or false, not “{value}”.", "Напишите true или false, а не «{value}»."),
+    "want_list": ("A list is expected here: [a, b].", "Здесь нужен список: [а, б]."),
+    "want_keys": (
+        "Keys with values are expected here, such as “description: …”.",
+        "Здесь нужны ключи со значениями, например «description: …».",
+    ),
+    "too_small": ("The value is too small: it must be above zero.", "Значение должно быть больше нуля."),
+    "too_big": ("The value is too large: the limit is {limit:g}.", "Значение слишком велико: предел — {limit:g}."),
+    "timezone": ("Unknown time zone “{name}”.", "Неизвестный часовой пояс «{name}»."),
+    "country": (
+        "Unknown country “{name}”. Use its two-letter code, such as RU or US.",
+        "Неизвестная страна «{name}». Нужен код из двух латинских букв, например RU или KZ.",
+    ),
+    # Names and placeholders
+    "bad_name": (
+        "The name “{name}” is not allowed: use letters, “-”, “_” and, after the first character, digits; no spaces.",
+        "Имя «{name}» не подходит: допустимы буквы, «-», «_» и цифры (не в начале), без пробелов.",
+    ),
+    "latin_lookalike": (
+        "“{name}” has the Latin letter “{letter}” among Cyrillic ones. Type the name again.",
+        "В имени «{name}» среди русских букв стоит латинская «{letter}». Наберите имя заново.",
+    ),
+    "cyrillic_lookalike": (
+        "“{name}” has the Cyrillic letter “{letter}” among Latin ones. Type the name again.",
+        "В имени «{name}» среди латинских букв стоит русская «{letter}». Наберите имя заново.",
+    ),
+    "undeclared": (
+        "The variable “{name}” is not declared under “variables”.",
+        "Переменная «{name}» не объявлена в разделе «variables».",
+    ),
+    "request_in_braces": (
+        "“{name}” is a request. Write its name without braces.",
+        "«{name}» — это запрос. Напишите его имя без фигурных скобок.",
+    ),
+    "misplaced_secret": (
+        "{ref} can stand only in a request's url, params, headers or body.",
+        "{ref} можно использовать только в url, params, headers или body запроса.",
+    ),
+    "only_at_end": (
+        "{ref} is known only in a request with “run: on_end”.",
+        "{ref} доступно только в запросе с «run: on_end».",
+    ),
+    "default_refers": (
+        "A default can use only built-in values such as {{call.from}}, not {ref}.",
+        "В значении по умолчанию допустимы только встроенные значения вроде {{call.from}}, но не {ref}.",
+    ),
+    # Variables
+    "needs_type": ("“{key}” goes with “type: {type}”.", "«{key}» используется вместе с «type: {type}»."),
+    "needs_choices": (
+        "A choice needs “choices”: a list such as [a, b], or one placeholder that holds a saved list.",
+        "Для выбора нужен ключ «choices»: список вида [а, б] или одна переменная в фигурных скобках.",
+    ),
+    "bad_format": (
+        "The format “{value}” has no {parts}.",
+        "В формате «{value}» нет ни одного из обозначений {parts}.",
+    ),
+    # Requests
+    "url_scheme": (
+        "The address must start with http:// or https:// and a host.",
+        "Адрес должен начинаться с http:// или https:// и имени сервера.",
+    ),
+    "url_origin": (
+        "A placeholder can stand in the address's path or query, but not in its host or port.",
+        "Переменная может стоять в пути или параметрах адреса, но не в имени сервера и не в порте.",
+    ),
+    "bad_header": (
+        "“{name}” can't be a header's name: use Latin letters, digits and “-”.",
+        "«{name}» не может быть именем заголовка: нужны латинские буквы, цифры и «-».",
+    ),
+    "body_comma": (
+        "The body is not JSON: it has a trailing comma before a closing bracket. Remove the comma.",
+        "Тело запроса — не JSON: перед закрывающей скобкой стоит лишняя запятая. Уберите её.",
+    ),
+    "body_quotes": (
+        'The body is not JSON: it has typographic or single quotes ({sign}). Replace them with straight ones (").',
+        'Тело запроса — не JSON: в нём типографские или одинарные кавычки ({sign}). Замените их прямыми (").',
+    ),
+    "body_syntax": (
+        "The body is not JSON: {cause}, near “{near}”. Check its quotes, commas and brackets.",
+        "Тело запроса — не JSON: ошибка около «{near}» ({cause}). Проверьте кавычки, запятые и скобки.",
+    ),
+    "bad_path": (
+        "“{path}” is not a path. Write it as data.0.name, data[0].name or data.*.name; "
+        "for a filter, start with $ (JSONPath).",
+        "«{path}» — не путь. Пишите data.0.name, data[0].name или data.*.name; "
+        "путь с условием начинается с $ (JSONPath).",
+    ),
+    "bad_jsonpath": (
+        "“{path}” is not valid JSONPath: {cause}. An index is written $.data[0], or with no $ as data.0.",
+        "«{path}» — неверный JSONPath: {cause}. Индекс пишется как $.data[0] или, без $, как data.0.",
+    ),
+    "failure_key": (
+        "“{name}” is not an HTTP status, empty, timeout, unknown or other.",
+        "«{name}» не подходит. Допустимы код HTTP, empty, timeout, unknown и other.",
+    ),
+    "nobody_to_confirm": (
+        "A request with “run” is sent with nobody to ask, so it can't have “confirm”.",
+        "Запрос с «run» отправляется без участия собеседника, поэтому «confirm» в нём невозможен.",
+    ),
+    # Steps
+    "no_list": (
+        "Steps mode can't run this agent: the instruction has no numbered list. Add one, or use “mode: model”.",
+        "Режим steps не подходит: в инструкции нет нумерованного списка. Добавьте его или укажите «mode: model».",
+    ),
+    "several_lists": (
+        "Steps mode can't run this agent: it can't tell which numbered list is the plan. "
+        "Name the requests in one list, or use “mode: model”.",
+        "Режим steps не подходит: неясно, какой из нумерованных списков — план разговора. "
+        "Называйте запросы в одном списке или укажите «mode: model».",
+    ),
+    "no_such_step": (
+        "Steps mode can't run this agent: there is no step {number} to go to.",
+        "Режим steps не подходит: шага {number}, к которому нужно перейти, нет.",
+    ),
+    # Warnings
+    "never_named": (
+        "The instruction never names “{name}”, so it will not run.",
+        "Запрос «{name}» не назван в инструкции, поэтому выполняться не будет.",
+    ),
+    "not_in_steps": (
+        "No numbered step sends “{name}”, so it will not run in steps mode.",
+        "Ни один из нумерованных шагов не отправляет «{name}», поэтому в режиме steps он выполняться не будет.",
+    ),
+    "idle_mention": (
+        "The prompt mentions “{name}”, which the request neither sends nor could save. "
+        "Put {{{name}}} in the request, or add it to “save”.",
+        "Промпт упоминает «{name}», но запрос эту переменную не отправляет и не сохраняет. "
+        "Вставьте {{{name}}} в запрос или добавьте её в «save».",
+    ),
+    "suggest_type": (
+        "The description suggests “type: {type}”. With it the value is checked, and understood with no wait.",
+        "Судя по описанию, подойдёт «type: {type}». Тогда значение проверяется и распознаётся без задержки.",
+    ),
+    "seems_to_read": (
+        "This POST seems only to read. If so, add “read_only: true”: a write is confirmed first and never retried.",
+        "Похоже, этот POST только читает данные. Если так, добавьте «read_only: true»: "
+        "запись требует подтверждения и не повторяется при сбое.",
+    ),
+    "almost_placeholder": (
+        "“{text}” is not a plain placeholder, so its braces stay in the text.",
+        "«{text}» — не обычная подстановка, поэтому скобки останутся в тексте.",
+    ),
+}
