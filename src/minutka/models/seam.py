@@ -2,8 +2,9 @@
 
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, runtime_checkable
 
+from minutka.agent.definition import Language
 from minutka.exact_json import Json
 
 Message: TypeAlias = dict[str, Json]
@@ -19,6 +20,8 @@ class Prompt:
     schema: Json = None
     """A JSON Schema that the reply must follow."""
     max_tokens: int | None = None
+    language: Language = "en"
+    """Picks the embedded engine's default model."""
 
 
 @dataclass(frozen=True)
@@ -41,3 +44,26 @@ Piece: TypeAlias = str | ToolCall | Usage
 class Model(Protocol):
     def stream(self, prompt: Prompt) -> AsyncGenerator[Piece]:
         """Yield speakable text as it arrives, then whole tool calls. Raises ModelError."""
+
+
+class OpenedModel(Model, Protocol):
+    embedded: bool
+
+    async def prepare(self, language: Language) -> None:
+        """Download and load now what would otherwise wait for the first use."""
+
+    async def aclose(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Fork:
+    """The start of a reply, and the ways in which it may go on. No ending may be the start of another."""
+
+    start: str
+    endings: Sequence[str]
+
+
+@runtime_checkable
+class Weigher(Protocol):
+    async def weigh(self, prompt: Prompt, forks: Sequence[Fork]) -> list[list[float]]:
+        """For each fork, the shares of the model's belief that its endings get. Raises ModelError."""

@@ -1,0 +1,237 @@
+"""A model behind an OpenAI-compatible endpoint."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+
+import aiohttp
+import msgspec
+from yarl import URL
+
+from minutka.agent.definition import Language
+from minutka.errors import ModelError
+from minutka.exact_json import Json, as_text, encode
+from minutka.models.seam import Piece, Prompt, Usage
+from minutka.models.speakable import SpeakableText
+from minutka.models.tool_calls import CallAssembler, CallFragment, json_or_none
+
+
+@dataclass(frozen=True)
+class Limits:
+    connect: float = 5
+    first_token: float = 60
+    """Generous, because a local server may be loading its model."""
+    stall: float = 15
+    size: int = 8_000_000
+    retry_pause: float = 0.2
+
+
+class _Delta(msgspec.Struct):
+    content: str | list[dict[str, Json]] | None = None
+    refusal: str | None = None
+    reasoning: Json = None
+    reasoning_content: Json = None
+    tool_calls: list[CallFragment] | None = None
+
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "".join(str(part.get("text") or "") for part in self.content if part.get("type") == "text")
+        return self.content or self.refusal or ""
+
+
+class _Choice(msgspec.Struct):
+    delta: _Delta | None = None
+    message: _Delta | None = None
+    finish_reason: str | None = None
+
+
+class _Usage(msgspec.Struct):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Chunk(msgspec.Struct):
+    choices: list[_Choice] | None = None
+    usage: _Usage | None = None
+    error: Json = None
+
+
+_read_chunk = msgspec.json.Decoder(_Chunk).decode
+_SETTING_FOR_STATUS = {401: "MINUTKA_MODEL_KEY", 403: "MINUTKA_MODEL_KEY", 404: "MINUTKA_MODEL_URL and MINUTKA_MODEL"}
+_GRACE_AFTER_FINISH = 0.5
+
+
+class _Transient(ModelError):
+    """A failure before any output, which a second try may not meet."""
+
+
+class RemoteModel:
+    embedded = False
+
+    def __init__(self, url: str, name: str | None, key: str | None, limits: Limits | None = None) -> None:
+        self._url, self._name, self._key, self._limits = url, name, key, limits or Limits()
+        self._session: aiohttp.ClientSession | None = None
+
+    async def prepare(self, language: Language) -> None:
+        """An endpoint has nothing to load."""
+
+    async def aclose(self) -> None:
+        if self._session:
+            session, self._session = self._session, None
+            await session.close()
+
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece]:
+        speech, assembler, usage = SpeakableText(prompt), CallAssembler(), None
+        async with aclosing(self._chunks(self._body(prompt))) as chunks:
+            async for chunk in chunks:
+                usage = chunk.usage or usage
+                if chunk.choices and (delta := chunk.choices[0].delta or chunk.choices[0].message):
+                    for fragment in delta.tool_calls or ():
+                        assembler.add(fragment)
+                    if text := speech.feed(delta.text()):
+                        yield text
+        if text := speech.finish():
+            yield text
+        if not prompt.speak_only:
+            for call in assembler.calls(prompt.messages) or speech.calls:
+                yield call
+        if usage:
+            yield Usage(usage.prompt_tokens or 0, usage.completion_tokens or 0)
+
+    def _body(self, prompt: Prompt) -> bytes:
+        body: dict[str, Json] = {"model": self._name} if self._name else {}
+        body |= {"messages": prompt.messages, "stream": True, "stream_options": {"include_usage": True}}
+        if prompt.tools:
+            body["tools"] = prompt.tools
+            if prompt.speak_only:
+                body["tool_choice"] = "none"
+        if prompt.schema is not None:
+            body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": prompt.schema}}
+        if prompt.max_tokens:
+            # OpenAI's newer models refuse the old name, and many other servers know no other.
+            is_openai = self._url.startswith("https://api.openai.com/")
+            body["max_completion_tokens" if is_openai else "max_tokens"] = prompt.max_tokens
+        return encode(body)
+
+    async def _chunks(self, body: bytes) -> AsyncGenerator[_Chunk]:
+        """The reply's chunks up to its finish. Keep-alive lines don't move the deadline."""
+        clock, limits = asyncio.get_running_loop().time, self._limits
+        deadline, started, finished = clock() + limits.first_token, False, False
+        try:
+            async with asyncio.timeout_at(deadline):
+                response = await self._respond(body)
+            async with response, aclosing(self._events(response)) as events:
+                while True:
+                    async with asyncio.timeout_at(deadline):
+                        batch = await anext(events, None)
+                    if batch is None:
+                        break
+                    moved = False
+                    for chunk in map(self._parse, batch):
+                        for choice in chunk.choices or ():
+                            finished = finished or bool(choice.finish_reason)
+                            moved = moved or _has_output(choice.delta)
+                        yield chunk
+                    if moved or (finished and batch):
+                        started, deadline = True, clock() + (_GRACE_AFTER_FINISH if finished else limits.stall)
+        except TimeoutError:
+            if not finished:
+                cause = f"stalled for {limits.stall:g} s" if started else f"sent nothing in {limits.first_token:g} s"
+                raise self._error(cause) from None
+        except aiohttp.ClientError:
+            if not finished:
+                raise self._error("broke off its reply") from None
+        if not finished:
+            raise self._error("ended its reply before finishing it")
+
+    async def _respond(self, body: bytes) -> aiohttp.ClientResponse:
+        with suppress(_Transient):
+            return await self._post(body)
+        await asyncio.sleep(self._limits.retry_pause)
+        return await self._post(body)
+
+    async def _post(self, body: bytes) -> aiohttp.ClientResponse:
+        headers = {"Content-Type": "application/json"}
+        if self._key:
+            if not (self._key.isascii() and self._key.isprintable()):
+                raise self._error("can't be given a key with such characters", "MINUTKA_MODEL_KEY")
+            headers["Authorization"] = f"Bearer {self._key}"
+        self._session = self._session or aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=60),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(connect=self._limits.connect),
+        )
+        try:
+            url = f"{self._url}/chat/completions"
+            response = await self._session.post(url, data=body, headers=headers, allow_redirects=False)
+        except aiohttp.ConnectionTimeoutError:
+            raise self._error(f"did not accept a connection in {self._limits.connect:g} s") from None
+        except aiohttp.ClientConnectorError as error:
+            raise self._error(f"can't be reached: {error.os_error}") from None
+        except ValueError:
+            raise self._error("has an address that can't be used") from None
+        except aiohttp.ClientError:
+            raise self._error("closed the connection without an HTTP reply", kind=_Transient) from None
+        if response.status != 200:
+            raise await self._refusal(response)
+        return response
+
+    async def _refusal(self, response: aiohttp.ClientResponse) -> ModelError:
+        async with response:
+            try:
+                raw = await response.content.readexactly(16_000)
+            except asyncio.IncompleteReadError as short:
+                raw = short.partial
+        status, text = response.status, raw.decode(errors="replace")
+        setting = _SETTING_FOR_STATUS.get(status, "MINUTKA_MODEL" if status == 400 else "MINUTKA_MODEL_URL")
+        kind = _Transient if status == 429 or status >= 500 else ModelError
+        return self._error(f"answered {status}: {_reason(json_or_none(text) or text)}", setting, kind)
+
+    async def _events(self, response: aiohttp.ClientResponse) -> AsyncGenerator[list[bytes]]:
+        """The data of the server-sent events in each read. A server that ignores `stream` sends one JSON body."""
+        buffer, size, streamed = bytearray(), 0, False
+        async for data in response.content.iter_any():
+            size += len(data)
+            if size > self._limits.size:
+                raise self._error(f"sent a reply of more than {self._limits.size / 1e6:g} MB")
+            buffer += data
+            if b"\n" in data and (streamed or not buffer.startswith(b"{")):
+                *lines, rest = bytes(buffer).split(b"\n")
+                buffer, streamed = bytearray(rest), True
+                yield _event_data(lines)
+        yield [bytes(buffer)] if buffer.startswith(b"{") else _event_data([bytes(buffer)])
+
+    def _parse(self, data: bytes) -> _Chunk:
+        try:
+            chunk = _read_chunk(data)
+        except (msgspec.DecodeError, RecursionError, UnicodeError):
+            raise self._error("sent something that is not a chat completion") from None
+        if chunk.error:
+            raise self._error(f"failed: {_reason(chunk.error)}")
+        return chunk
+
+    def _error(self, cause: str, setting: str = "MINUTKA_MODEL_URL", kind: type[ModelError] = ModelError) -> ModelError:
+        # Providers echo a wrong key, and a URL can hold a password.
+        cause = " ".join((cause.replace(self._key, "***") if self._key else cause).split())[:300].rstrip(".:")
+        try:
+            place = f" at {URL(self._url).origin()}"
+        except ValueError:
+            place = ""
+        return kind(f"The model{place} {cause}. Check {setting}.")
+
+
+def _event_data(lines: list[bytes]) -> list[bytes]:
+    found = (line[5:].strip() for line in lines if line.startswith(b"data:"))
+    return [data for data in found if data not in (b"", b"[DONE]")]
+
+
+def _has_output(delta: _Delta | None) -> bool:
+    return bool(delta and (delta.content or delta.tool_calls or delta.reasoning or delta.reasoning_content))
+
+
+def _reason(error: Json) -> str:
+    for key in ("error", "message"):
+        if isinstance(error, dict):
+            error = error.get(key, error)
+    return as_text(error)

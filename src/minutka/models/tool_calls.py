@@ -1,0 +1,109 @@
+"""Whole tool calls, from the fragments of a stream or from a call written out as text."""
+
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from minutka.exact_json import Json, as_text, decode, dumps
+from minutka.models.seam import Message, ToolCall
+
+
+def new_id() -> str:
+    # Nine letters and digits: the only form that Mistral accepts.
+    return secrets.token_hex(5)[:9]
+
+
+def json_or_none(text: str) -> Json:
+    try:
+        return decode(text)
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return None
+
+
+class FunctionFragment(msgspec.Struct):
+    name: str | None = None
+    arguments: Json = None
+
+
+class CallFragment(msgspec.Struct):
+    index: int | None = None
+    id: str | None = None
+    function: FunctionFragment | None = None
+
+
+@dataclass
+class _Draft:
+    index: int | None
+    id: str | None
+    name: str = ""
+    arguments: str = ""
+
+
+class CallAssembler:
+    """Providers omit indexes and ids or repeat them, so a name after whole arguments also starts a new call."""
+
+    def __init__(self) -> None:
+        self._drafts: list[_Draft] = []
+
+    def add(self, fragment: CallFragment) -> None:
+        function = fragment.function or FunctionFragment()
+        arguments = "" if function.arguments is None else as_text(function.arguments)
+        draft = self._continued_by(fragment, function.name, arguments)
+        if draft is None:
+            draft = _Draft(fragment.index, fragment.id)
+            self._drafts.append(draft)
+        draft.name = function.name or draft.name
+        draft.arguments = arguments if draft.arguments == "{}" and arguments.strip() else draft.arguments + arguments
+
+    def _continued_by(self, fragment: CallFragment, name: str | None, arguments: str) -> _Draft | None:
+        drafts = [draft for draft in self._drafts if fragment.index in (None, draft.index)]
+        same_id = [draft for draft in drafts if fragment.id and draft.id == fragment.id]
+        if not drafts:
+            return None
+        draft = (same_id or drafts)[-1]
+        if not name or not draft.name:
+            return draft
+        another = name != draft.name or (fragment.id and draft.id and not same_id)
+        return None if another or (arguments.strip() and json_or_none(draft.arguments)) else draft
+
+    def calls(self, history: Sequence[Message]) -> list[ToolCall]:
+        """A provider's id is kept, since some check it, unless the conversation already has it."""
+        taken = {call.get("id") for message in history for call in message.get("tool_calls") or ()}
+        calls = []
+        for draft in self._drafts:
+            if draft.name:
+                call_id = draft.id if draft.id and draft.id != draft.name and draft.id not in taken else new_id()
+                taken.add(call_id)
+                blank = draft.arguments.strip() in ("", "null")
+                calls.append(ToolCall(call_id, draft.name, "{}" if blank else draft.arguments))
+        return calls
+
+
+_NAMED = re.compile(r"(?:<function=|to=(?:functions\.)?|^\s*)([\w-]+)[^{]*(\{.*\})?", re.DOTALL)
+_PARAMETER = re.compile(r"<parameter=([\w-]+)>\s*(.*?)\s*</parameter>", re.DOTALL)
+
+
+def calls_in_text(text: str, tools: Mapping[str, Json]) -> list[ToolCall]:
+    """The well-formed calls to offered tools in a block of markup."""
+    written = json_or_none(text)
+    if written is None and (named := _NAMED.search(text)):
+        parameters = dict(_PARAMETER.findall(text))
+        if parameters or (named[2] is None and "{" not in text and "<parameter" not in text and "<function=" in text):
+            written = {"name": named[1], "arguments": parameters}
+        elif named[2]:
+            written = {"name": named[1], "arguments": named[2]}
+    calls = (_call(item, tools) for item in (written if isinstance(written, list) else [written]))
+    return [call for call in calls if call]
+
+
+def _call(item: Json, tools: Mapping[str, Json]) -> ToolCall | None:
+    if isinstance(item, dict) and isinstance(item.get("function"), dict):
+        item = item["function"]
+    if not isinstance(item, dict) or not isinstance(item.get("name"), str) or item["name"] not in tools:
+        return None
+    arguments = item.get("arguments") or item.get("parameters") or {}
+    arguments = json_or_none(arguments) if isinstance(arguments, str) else arguments
+    return ToolCall(new_id(), item["name"], dumps(arguments)) if isinstance(arguments, dict) else None
