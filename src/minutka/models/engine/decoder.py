@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
 
 from minutka.errors import ModelError
 from minutka.models.engine.shape import Shape
@@ -41,8 +42,7 @@ class Decoder:
         if hasattr(os, "sched_getaffinity") and len(os.sched_getaffinity(0)) != os.cpu_count():
             options.intra_op_num_threads = len(os.sched_getaffinity(0))
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        # Without VNNI, x86 overflows when it multiplies unsigned by signed bytes.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        options.add_session_config_entry("session.x64quantprecision", str(int(_signed_bytes_overflow())))
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
 
     def recall(self, tokens: Sequence[int]) -> int:
@@ -118,3 +118,18 @@ class Decoder:
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+def _signed_bytes_overflow() -> bool:
+    """An x86 without VNNI gets large products of unsigned and signed bytes wrong, and needs a slower way."""
+    weights = numpy_helper.from_array(np.full((64, 64), 127, np.int8), "b")
+    graph = helper.make_graph(
+        [helper.make_node("MatMulInteger", ["a", "b"], ["c"])],
+        "probe",
+        [helper.make_tensor_value_info("a", TensorProto.UINT8, [4, 64])],
+        [helper.make_tensor_value_info("c", TensorProto.INT32, [4, 64])],
+        [weights],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=9)
+    session = onnxruntime.InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
+    return bool(session.run(None, {"a": np.full((4, 64), 255, np.uint8)})[0][0, 0] != 64 * 255 * 127)
