@@ -26,7 +26,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.model_url and not self.model_url.startswith(("http://", "https://")):
-            raise SettingsError("MINUTKA_MODEL_URL must start with http:// or https://, as in http://localhost:11434/v1")
+            raise SettingsError(
+                "MINUTKA_MODEL_URL must start with http:// or https://, as in http://localhost:11434/v1"
+            )
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -36,6 +38,6 @@ class Settings:
             model_key=env.get("MINUTKA_MODEL_KEY", "").strip() or None,
             model=env.get("MINUTKA_MODEL") or None,
             data=Path(env.get("MINUTKA_DATA") or user_data_path("minutka")).expanduser(),
-            secrets={key.removeprefix(SECRET_PREFIX): env[key] for key in env if key.startswith(SECRET_PREFIX)},
+            secrets={key.removeprefix(SECRET_PREFIX): env[key].strip() for key in env if key.startswith(SECRET_PREFIX)},
             allow_hosts=tuple(env.get("MINUTKA_ALLOW_HOSTS", "").replace(",", " ").split()),
         )

@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo
 
 from minutka.agent.definition import Definition, Language, Variable
 from minutka.agent.names import named_in
+from minutka.agent.plan.moves import Plan
 from minutka.agent.request_template import RequestTemplate
 from minutka.agent.template import CALL_FACTS, Ref, refs, whole_ref
 from minutka.errors import Mistake
-from minutka.agent.plan.moves import Plan
 
 
 class Agent:
@@ -53,6 +53,9 @@ class Agent:
         variable = self.variables[name]
         known_elsewhere = name in self.saved_by or name in from_host
         return bool(variable.ask or ((variable.description or name in self.picks) and not known_elsewhere))
+
+    def holds_list(self, name: str) -> bool:
+        return self.variables[name].type == "list" or any(ref.path == name for ref in self.picks.values())
 
     @cached_property
     def picks(self) -> dict[str, Ref]:

@@ -111,6 +111,9 @@ class Request(Section):
     def writes(self) -> bool:
         return self.method != "GET" if self.read_only is None else not self.read_only
 
+    def needs_confirming(self, mode: Mode) -> bool:
+        return bool(self.confirm) or (self.confirm is None and self.writes and mode == "steps" and not self.run)
+
 
 class JudgedResult(Section):
     prompt: Text

@@ -172,6 +172,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Steps mode can't run this agent: there is no step {number} to go to.",
         "Режим steps не подходит: шага {number}, к которому нужно перейти, нет.",
     ),
+    "long_step": (
+        "Steps mode can't run this agent: step {number} is longer than {limit} characters. Split it.",
+        "Режим steps не подходит: шаг {number} длиннее {limit} символов. Разбейте его на несколько.",
+    ),
     # Warnings
     "never_named": (
         "The instruction never names “{name}”, so it will not run.",

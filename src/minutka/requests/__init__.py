@@ -1,0 +1,1 @@
+"""Build a request from its template, send it, and read the response."""

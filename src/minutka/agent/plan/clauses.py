@@ -1,0 +1,157 @@
+"""What the clauses of one passage make the agent do."""
+
+import re
+from dataclasses import replace
+
+from minutka.agent.agent import Agent
+from minutka.agent.names import named_in
+from minutka.agent.plan import vocabulary as words
+from minutka.agent.plan import wording
+from minutka.agent.plan.matching import Matcher, gist
+from minutka.agent.plan.moves import Ask, GoTo, Leave, Move, Say, Send
+from minutka.agent.plan.sentences import Clause
+from minutka.agent.template import refs
+
+_VERBS = {
+    kind: re.compile(rf"(?:{verbs})\b", re.IGNORECASE)
+    for kind, verbs in (
+        ("greet", words.GREET_VERBS),
+        ("say", words.SAY_VERBS),
+        ("question", words.QUESTION_VERBS),
+        ("ask", words.ASK_VERBS),
+        ("note", words.NOTE_VERBS),
+        ("act", words.ACT_VERBS),
+    )
+}
+_YES_OR_NO = re.compile(r"\b(?:ли|whether|if)\b", re.IGNORECASE)
+_CONSENT = re.compile(rf"{_YES_OR_NO.pattern}|соглас|подтвер|confirm|agree", re.IGNORECASE)
+
+
+class ClauseReader:
+    def __init__(self, agent: Agent) -> None:
+        self._agent = agent
+        self._callable = set(agent.named_requests)
+        self._askable = Matcher({name: kept for name, kept in agent.variables.items() if agent.can_be_told(name)})
+        self._fetched = Matcher({name: kept for name, kept in agent.variables.items() if not agent.can_be_told(name)})
+        self._pick_from = {ref.path: name for name, ref in agent.picks.items()}
+        self._asked: set[str] = set()
+
+    def moves(self, step: str, clauses: list[Clause]) -> list[Move]:
+        found = [(clause, self._clause_moves(step, clause)) for clause in clauses]
+        acts = any(not isinstance(move, Say) for _, moves in found for move in moves)
+        moves: list[Move] = []
+        for clause, own in found:
+            is_remark = acts and not (_verb(clause) or clause.quoted or refs(clause.text))
+            for move in own:
+                if not (is_remark and isinstance(move, Say)):
+                    _append(moves, move, is_note=_verb(clause) == "note")
+        self._asked.update(move.variable for move in moves if isinstance(move, Ask))
+        # "Tell {status}, which you get with STATUS" still sends first.
+        last_send = max((index for index, move in enumerate(moves) if isinstance(move, Send)), default=0)
+        early = [move for move in moves[:last_send] if self._tells_a_response(move)]
+        return [move for move in moves[: last_send + 1] if move not in early] + early + moves[last_send + 1 :]
+
+    def _tells_a_response(self, move: Move) -> bool:
+        return isinstance(move, Say) and any(ref.name in self._agent.saved_by for ref in refs(move.text))
+
+    def _clause_moves(self, step: str, clause: Clause) -> list[Move]:
+        prose, verb = clause.prose, _verb(clause)
+        if words.NEVER.search(prose) and verb != "say":
+            return []
+        if named := named_in(prose, self._agent.requests):
+            return self._sending(step, clause, named)
+        quotes: list[Move] = [Say(step, quote, waits=quote.endswith("?")) for quote in clause.quoted]
+        if verb != "say" or words.GO_TO.match(prose):
+            if target := words.GO_TO.search(prose):
+                return [*quotes, GoTo(step, target[1])]
+            if words.HANG_UP.search(prose):
+                return [*quotes, Leave(step, "completed")]
+            if words.TRANSFER.search(prose):
+                return [*quotes, Leave(step, "transfer")]
+        if asks := self._asks(step, clause):
+            return asks
+        if verb == "note" or (verb == "greet" and self._agent.definition.greeting and not quotes):
+            return []
+        return [self._saying(step, clause)]
+
+    def _sending(self, step: str, clause: Clause, named: list[str]) -> list[Move]:
+        before = re.sub(rf"\s*(?:\b(?:для|for)\b.*)?{re.escape(named[0])}.*", "", clause.marked)
+        asks = self._asks(step, replace(clause, marked=before)) if _verb(clause) == "question" else []
+        moves = [*asks, *(Send(step, name) for name in named if name in self._callable)]
+        if _verb(clause) == "say" and (clause.quoted or refs(clause.prose)):
+            source = r",?\s+(?:\w+нн\w+ )?(?:с помощью|через|из|from|using|with|via|by)\b[^{}]*?"
+            told = re.sub(rf"{source}{re.escape(named[0])}\b", "", clause.marked)
+            moves.append(self._saying(step, replace(clause, marked=told)))
+        elif len(named) == 1 and (after := re.search(rf"{re.escape(named[0])}\W*[:.]\s+(.*\{{.*)", clause.marked)):
+            moves.append(self._saying(step, replace(clause, marked=after[1])))
+        return moves
+
+    def _asks(self, step: str, clause: Clause) -> list[Move]:
+        verb, in_braces = _verb(clause), [ref.path for ref in refs(clause.text)]
+        if in_braces and all(path in self._pick_from for path in in_braces):
+            return [Ask(step, self._pick_from[path], "") for path in in_braces]
+        if verb in ("say", "greet") and not re.match(r"confirm|подтверд", clause.prose, re.IGNORECASE):
+            return []
+        if in_braces and verb not in ("question", "note"):
+            return []
+        about = self._askable.about(clause.prose, self._asked)
+        if not about and verb in ("question", "ask"):
+            about = self._askable.about(" ".join(clause.quoted), self._asked)
+        about = [name for name in about if name not in in_braces and self._can_answer(clause, name)]
+        if verb == "say" and not all(self._agent.variables[name].type == "boolean" for name in about):
+            return []
+        return [Ask(step, name, self._question(clause, first=name == about[0])) for name in about]
+
+    def _can_answer(self, clause: Clause, name: str) -> bool:
+        """ "Ask if it is a good time" shares a word with the time of the visit, but wants a yes or a no."""
+        variable = self._agent.variables[name]
+        takes_yes = variable.type in ("boolean", "choice") or _CONSENT.search(gist(variable.description))
+        return bool(takes_yes or not _YES_OR_NO.search(clause.text) or name in self._askable.named(clause.prose))
+
+    def _question(self, clause: Clause, first: bool) -> str:
+        """The line's own question if it has one, or else "": the variable's description serves better."""
+        quoted = [quote for quote in clause.quoted if quote.endswith(("?", ".")) or len(quote.split()) > 2]
+        if quoted and first:
+            return quoted[0]
+        is_a_question = re.search(r"\b(?:whether|if|when|how|which|where|ли|когда|как\w*|сколько|куда)\b", clause.prose)
+        if first and is_a_question and _verb(clause) in ("question", "ask") and ":" not in clause.prose:
+            spoken = re.sub(r"\s*(?:\(.*\)|\b(?:в переменн\w+|into) \S+)", "", clause.prose)
+            if "_" not in re.sub(r"\{[^{}]*\}", "", spoken):
+                return wording.question_from_line(spoken, self._agent.language)
+        return ""
+
+    def _saying(self, step: str, clause: Clause) -> Say:
+        language, verb, text = self._agent.language, _verb(clause), clause.text
+        asks = verb == "question"
+        # A quoted name inside a sentence ("say that the «Daisy» shop is open") is not the whole speech.
+        is_part = refs(clause.prose) or re.search(r"\b(?:что|that)\b", clause.prose)
+        if clause.quoted and not is_part:
+            speech = " ".join(clause.quoted)
+            return Say(step, speech, waits=asks or speech.endswith("?"))
+        if wording.is_bare_courtesy(text):
+            return Say(step, wording.statement(text, language))
+        if verb == "say" and not (refs(text) or is_part or wording.courtesy(text, language)):
+            text = self._with_values(text)
+        if asks or (verb == "ask" and not refs(text)):
+            return Say(step, wording.question_from_line(text, language), line=None if asks else text, waits=asks)
+        return Say(step, wording.statement(text, language), line=text, waits=text.endswith("?"))
+
+    def _with_values(self, text: str) -> str:
+        """ "Tell the order's status" means the value, though it has no braces."""
+        about = self._fetched.about(text) or self._askable.about(text)
+        return f"{text.rstrip('. ')}: {', '.join(f'{{{name}}}' for name in about)}." if about else text
+
+
+def _verb(clause: Clause) -> str | None:
+    return next((kind for kind, verbs in _VERBS.items() if verbs.match(clause.prose)), None)
+
+
+def _append(moves: list[Move], move: Move, is_note: bool) -> None:
+    """ "Ask when they can come and write it into date" is one question, not two."""
+    last = moves[-1] if moves else None
+    if isinstance(move, Ask) and any(isinstance(made, Ask) and made.variable == move.variable for made in moves):
+        return
+    if isinstance(move, Ask) and isinstance(last, Say) and (last.waits or is_note):
+        moves[-1] = replace(move, question=last.text)
+    else:
+        moves.append(move)

@@ -1,0 +1,142 @@
+"""Builds an agent's plan from its instruction."""
+
+import re
+from dataclasses import replace
+
+from minutka.agent.agent import Agent
+from minutka.agent.mistakes import Flaw
+from minutka.agent.names import named_in
+from minutka.agent.plan.clauses import ClauseReader
+from minutka.agent.plan.conditions import ConditionReader
+from minutka.agent.plan.matching import Matcher
+from minutka.agent.plan.moves import Ask, Branch, GoTo, Move, Plan, Say, Send
+from minutka.agent.plan.outline import Line, read_outline
+from minutka.agent.plan.sentences import Passage, read_passages
+from minutka.agent.plan.vocabulary import NEVER
+from minutka.agent.plan.wording import question_for
+from minutka.agent.template import refs
+
+MAX_LINE = 2000
+_FROM_RESPONSE = re.compile(r"\b(?:ответ[ае]|сервер[ае]|response|server|api)\b", re.IGNORECASE)
+
+
+def make_plan(agent: Agent) -> Plan:
+    """Raises Flaw if steps mode can't run the agent."""
+    outline = read_outline(agent.instruction)
+    steps = _choose_list(agent, outline.lists)
+    builder = _Builder(agent)
+    builder.add_lines(steps, parent="")
+    for move in builder.moves:
+        if isinstance(move, GoTo) and move.target not in builder.starts:
+            raise Flaw("no_such_step", number=move.target)
+    other_lines = [text for lines in outline.lists if lines is not steps for line in lines for text in line.texts()]
+    from_response = _response_variables(agent, builder.moves)
+    questions = _questions(agent, builder.moves, from_response)
+    moves = [_with_question(agent, move, questions) for move in builder.moves]
+    return Plan(moves, builder.starts, "\n".join(outline.prose + other_lines), questions, from_response)
+
+
+def _choose_list(agent: Agent, lists: list[list[Line]]) -> list[Line]:
+    def sends(lines: list[Line]) -> bool:
+        return any(named_in(text, agent.requests) and not NEVER.search(text) for line in lines for text in line.texts())
+
+    if not lists:
+        raise Flaw("no_list")
+    candidates = lists if len(lists) == 1 else [lines for lines in lists if sends(lines)]
+    if len(candidates) != 1:
+        raise Flaw("several_lists")
+    return candidates[0]
+
+
+class _Builder:
+    def __init__(self, agent: Agent) -> None:
+        self.moves: list[Move] = []
+        self.starts: dict[str, int] = {}
+        self._agent = agent
+        self._clauses = ClauseReader(agent)
+        self._conditions = ConditionReader(agent.variables)
+
+    def add_lines(self, lines: list[Line], parent: str) -> None:
+        branches: list[int] = []
+        for line in lines:
+            step = line.number if line.number and (not parent or "." in line.number) else parent
+            if len(line.text) > MAX_LINE:
+                raise Flaw("long_step", number=step, limit=MAX_LINE)
+            self.starts.setdefault(step, len(self.moves))
+            passages = read_passages(line.text, self._is_name) or [Passage()]
+            for passage in passages:
+                children = line.children if passage is passages[-1] else []
+                branches = self._add_passage(step, passage, children, branches)
+
+    def _is_name(self, text: str) -> bool:
+        return text in self._agent.variables or text in self._agent.requests
+
+    def _add_passage(self, step: str, passage: Passage, children: list[Line], branches: list[int]) -> list[int]:
+        """Returns the run of branches that an "otherwise" after this passage would refer to."""
+        start, guarded = len(self.moves), passage.condition is not None or passage.otherwise
+        if guarded:
+            self.moves.append(Branch(step, None, 0))
+        moves = self._clauses.moves(step, passage.clauses)
+        self.moves += [move for move in moves if not (children and _is_heading(move, passage))]
+        self.add_lines(children, step)
+        if not guarded:
+            return []
+        condition = None if passage.condition is None else self._conditions.read(passage.condition, passage.negated)
+        self.moves[start] = Branch(step, condition, len(self.moves), tuple(branches) if passage.otherwise else ())
+        return [*branches, start] if condition else []
+
+
+def _is_heading(move: Move, passage: Passage) -> bool:
+    """ "Collect the details:" only introduces the lines under it."""
+    return isinstance(move, Say) and not refs(move.text) and not any(clause.quoted for clause in passage.clauses)
+
+
+def _response_variables(agent: Agent, moves: list[Move]) -> dict[str, list[str]]:
+    described = {name: kept for name, kept in agent.variables.items() if agent.can_be_told(name) and not kept.ask}
+    matcher = Matcher(described)
+    first_sent = {move.request: index for index, move in reversed(list(enumerate(moves))) if isinstance(move, Send)}
+    first_asked = {move.variable: index for index, move in reversed(list(enumerate(moves))) if isinstance(move, Ask)}
+    found: dict[str, list[str]] = {}
+    for name, request in agent.requests.items():
+        prompt = request.spec.prompt[:MAX_LINE]
+        alike = [variable for sentence in re.split(r"[.\n]", prompt) for variable in matcher.about(sentence)]
+        # Likeness alone is not enough for a variable that some line asks the caller for.
+        alike = [
+            kept for kept in alike if kept not in first_asked or _FROM_RESPONSE.search(described[kept].description)
+        ]
+        found[name] = [
+            variable
+            for variable in dict.fromkeys([*named_in(prompt, described), *alike])
+            if variable not in agent.sends[name]
+            and variable not in agent.picks
+            and first_asked.get(variable, len(moves)) > first_sent.get(name, -1)
+        ]
+    return found
+
+
+def _questions(agent: Agent, moves: list[Move], from_response: dict[str, list[str]]) -> dict[str, str]:
+    fetched = {variable for variables in from_response.values() for variable in variables}
+    own = {move.variable: move.question for move in reversed(moves) if isinstance(move, Ask)}
+    needed: list[str] = []
+    for move in moves:
+        if isinstance(move, Ask):
+            needed.append(move.variable)
+        elif isinstance(move, Send):
+            needed += [name for name in agent.sends[move.request] if name not in fetched]
+        elif isinstance(move, Branch) and move.condition:
+            needed += sorted(move.condition.variables - fetched)
+    return {
+        name: agent.variables[name].ask or own.get(name) or _default_question(agent, name)
+        for name in dict.fromkeys(needed)
+        if name in agent.variables and agent.can_be_told(name)
+    }
+
+
+def _default_question(agent: Agent, name: str) -> str:
+    return "" if name in agent.picks else question_for(name, agent.variables[name], agent.language)
+
+
+def _with_question(agent: Agent, move: Move, questions: dict[str, str]) -> Move:
+    if isinstance(move, Ask) and (agent.variables[move.variable].ask or not move.question):
+        return replace(move, question=questions[move.variable])
+    return move

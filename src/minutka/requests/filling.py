@@ -1,0 +1,155 @@
+"""Puts values into a request's template. A value is only ever data."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import TypeAlias
+from urllib.parse import quote, unquote
+
+from minutka import exact_json
+from minutka.agent.request_template import RequestTemplate
+from minutka.agent.template import Ref, fill, refs, split, whole_ref
+from minutka.exact_json import Json, as_text
+from minutka.requests.outcome import RequestFailed
+
+Lookup: TypeAlias = Callable[[Ref], Json]
+"""Gives a placeholder's value, or None if it has none."""
+
+_WRITTEN_URL = "%/:?&=[]@!$'()*+,;|"
+_ODATA_LITERAL = re.compile(
+    r"true|false|-?[0-9]+(\.[0-9]+)?|[0-9]{4}-[0-9]{2}-[0-9]{2}(T[0-9:.]+(Z|[+-][0-9]{2}:[0-9]{2})?)?"
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\x85\u2028\u2029]")
+
+
+@dataclass(frozen=True, repr=False)  # it holds secrets
+class FilledRequest:
+    method: str
+    url: str
+    headers: dict[str, str]
+    body: bytes | None
+
+
+def fill_request(template: RequestTemplate, lookup: Lookup) -> FilledRequest:
+    """Raises RequestFailed. Only an on_end request may go without some of its values."""
+    values = {ref: lookup(ref) for ref in template.sent_refs}
+    needed = template.sent_refs if template.spec.run != "on_end" else refs(template.address.path)
+    for ref in (ref for ref, value in values.items() if ref.secret and value is None):
+        raise RequestFailed("not_sent", f"the secret {ref.secret} is not set; set MINUTKA_SECRET_{ref.secret}")
+    if missing := [ref.path for ref in needed if values[ref] is None]:
+        raise RequestFailed("not_sent", f"no value for {', '.join(missing)}")
+    return _Filler(template, values).request()
+
+
+def fingerprint(template: RequestTemplate, lookup: Lookup) -> str:
+    """Equal for two requests that mean the same: a clock that has moved on does not make a new booking."""
+    values = [lookup(ref) for ref in template.sent_refs if not ref.secret and not ref.path.startswith("now.")]
+    return sha256(exact_json.encode([template.name, [as_text(value) for value in values]])).hexdigest()[:32]
+
+
+class _Filler:
+    def __init__(self, template: RequestTemplate, values: dict[Ref, Json]) -> None:
+        self._template, self._values = template, values
+
+    def request(self) -> FilledRequest:
+        template = self._template
+        query = "&".join([*self._written_query(), *self._parameters()])
+        path = "/".join(map(self._segment, template.address.path.split("/")))
+        has_body = template.body is not None and self._has_values(template.body)
+        body = exact_json.encode(self._body(template.body)) if has_body else None
+        url = template.address.origin + path + (f"?{query}" if query else "")
+        return FilledRequest(template.spec.method, url, self._headers(has_body), body)
+
+    def _has_values(self, *texts: Json) -> bool:
+        return all(self._values[ref] is not None for text in texts if isinstance(text, str) for ref in refs(text))
+
+    def _text(self, ref: Ref) -> str:
+        return as_text(self._values[ref])
+
+    def _escaped(self, ref: Ref, text: str) -> str:
+        escapes = self._template.spec.escape
+        signs = sorted(filter(None, escapes), key=len, reverse=True)
+        if ref.secret or not signs:
+            return text
+        return re.sub("|".join(map(re.escape, signs)), lambda sign: escapes[sign[0]], text)
+
+    def _segment(self, segment: str) -> str:
+        is_odata_key = "(" in unquote(segment)
+        filled = "".join(
+            quote(part, _WRITTEN_URL)
+            if isinstance(part, str)
+            else quote(_doubled(self._text(part), quoted and is_odata_key), ":" if part.secret else "")
+            for part, quoted in _with_quoting(segment, unquote)
+        )
+        if refs(segment) and unquote(filled) in ("", ".", ".."):
+            raise RequestFailed("not_sent", f"{segment} makes a segment of the path empty, '.' or '..'")
+        return filled
+
+    def _written_query(self) -> Iterator[str]:
+        for pair in self._template.address.query.split("&") if self._template.address.query else ():
+            if self._has_values(pair):
+                is_filter = _is_odata_filter(unquote(pair.partition("=")[0]))
+                yield "".join(
+                    quote(part, _WRITTEN_URL) if isinstance(part, str) else self._in_query(part, is_filter, quoted)
+                    for part, quoted in _with_quoting(pair, unquote)
+                )
+
+    def _parameters(self) -> Iterator[str]:
+        for key, texts in self._template.spec.params.items():
+            for text in (text for text in texts if self._has_values(key, text)):
+                name, is_filter, ref = quote(fill(key, self._text), "$"), _is_odata_filter(key), whole_ref(text)
+                if ref and isinstance(items := self._values[ref], list) and not is_filter:
+                    yield from (f"{name}={quote(self._escaped(ref, as_text(item)), '')}" for item in items)
+                else:
+                    yield f"{name}=" + "".join(
+                        quote(part, "") if isinstance(part, str) else self._in_query(part, is_filter, quoted)
+                        for part, quoted in _with_quoting(text, str)
+                    )
+
+    def _in_query(self, ref: Ref, is_filter: bool, quoted: bool) -> str:
+        text = self._text(ref)
+        if is_filter and not quoted and not _ODATA_LITERAL.fullmatch(text):
+            cause = f"{ref} is unquoted in $filter, so it must be a number, a date or a boolean; write '{ref}'"
+            raise RequestFailed("not_sent", cause)
+        return quote(_doubled(text, quoted) if is_filter else self._escaped(ref, text), "")
+
+    def _headers(self, has_body: bool) -> dict[str, str]:
+        written = self._template.spec.headers
+        headers = {name: fill(text.strip(), self._text) for name, text in written.items() if self._has_values(text)}
+        for name in (name for name, value in headers.items() if _CONTROL.search(value)):
+            raise RequestFailed("not_sent", f"the header {name} would hold a line break or a control character")
+        if has_body and "content-type" not in map(str.lower, headers):
+            headers["Content-Type"] = "application/json"
+        # A length pasted from an example would cut the body short.
+        return {name: value for name, value in headers.items() if name.lower() != "content-length"}
+
+    def _body(self, node: Json) -> Json:
+        if isinstance(node, str):
+            ref = whole_ref(node)
+            return self._values[ref] if ref else fill(node, lambda ref: self._escaped(ref, self._text(ref)))
+        if isinstance(node, list):
+            return [self._body(item) for item in node if self._has_values(item)]
+        if not isinstance(node, dict):
+            return node
+        pairs = [(fill(key, self._text), self._body(item)) for key, item in node.items() if self._has_values(key, item)]
+        if len(filled := dict(pairs)) < len(pairs):
+            raise RequestFailed("not_sent", "a value makes two keys of the body the same")
+        return filled
+
+
+def _is_odata_filter(key: str) -> bool:
+    return key.lower() == "$filter"
+
+
+def _doubled(text: str, quoted: bool) -> str:
+    return text.replace("'", "''") if quoted else text
+
+
+def _with_quoting(text: str, decoded: Callable[[str], str]) -> Iterator[tuple[str | Ref, bool]]:
+    """Each part of a template, and whether it stands inside single quotes."""
+    quoted = False
+    for part in split(text):
+        yield part, quoted
+        if isinstance(part, str) and decoded(part).count("'") % 2:
+            quoted = not quoted
