@@ -1,0 +1,18 @@
+"""The narrow jobs that the runtime gives to a model, small or large. A useless reply means "nothing found"."""
+
+from minutka.understanding.aside import answer_aside
+from minutka.understanding.listening import values_in_words, warm_up
+from minutka.understanding.reading import condition_holds, values_in_response, values_in_transcript
+from minutka.understanding.wording import reshape_for_speech, word_line, write_phrase
+
+__all__ = [
+    "answer_aside",
+    "condition_holds",
+    "reshape_for_speech",
+    "values_in_response",
+    "values_in_transcript",
+    "values_in_words",
+    "warm_up",
+    "word_line",
+    "write_phrase",
+]

@@ -1,0 +1,51 @@
+"""The wanted variables as the fields of a form that a model fills in."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from minutka.agent.definition import ValueType, Variable
+from minutka.understanding.asking import one_line
+
+_HINTS: dict[ValueType, str] = {
+    "boolean": r"^(whether|boolean|flag)\b|^\w+ ли\b",
+    "phone": r"\b(tele)?phone number|номер (\w+ )?телефона|^(\w+ )?телефон\b",
+    "integer": r"^(the )?(\w+ )?(number|quantity|count) of (\w+ )?(\w+s|people|children)\b|^how many|^сколько|количество",
+    "digits": r"\w+значн|\bdigits?\b|\bцифр|\bномер\b|\b(number|code|id)\b|\bкод\b",
+    "date": r"\bdates?\b|^(the )?day\b|\bдат[аыу]\b|^день\b",
+    "time": r"^(the )?(\w+ ){0,2}time\b(?! (zone|period|frame))|^время\b",
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    variable: Variable
+    label: str
+    """What the value is: the first sentence of the description."""
+    kind: ValueType
+    """The variable's type, or the one that its description suggests."""
+    options: tuple[str, ...]
+
+    @property
+    def line(self) -> str:
+        options = ("yes", "no") if self.kind == "boolean" else self.options
+        return f"{self.label} ({' / '.join(options)})" if options else self.label
+
+
+def form_of(wanted: Mapping[str, Variable]) -> list[Field]:
+    fields: list[Field] = []
+    for name, variable in wanted.items():
+        label = re.split(r"(?<=\w{3})[.;] ", one_line(variable.description))[0].rstrip(".") or name.replace("_", " ")
+        options = tuple(variable.choices) if isinstance(variable.choices, list) else ()
+        kind = "choice" if options else variable.type or _suggested_kind(label)
+        if any(field.label == label for field in fields):
+            label = f"{label}, {name}"
+        fields.append(Field(name, variable, label, kind, options))
+    return fields
+
+
+def _suggested_kind(label: str) -> ValueType:
+    kinds = [kind for kind, hint in _HINTS.items() if re.search(hint, label.lower())]
+    both = re.search(r"date and time|time and date|дат\w и время|время и дат", label.lower())
+    return kinds[0] if kinds and not both else "text"
