@@ -8,6 +8,8 @@ from minutka.spoken.emails import hear_email
 from minutka.spoken.hearing import Hearing, Locale
 from minutka.spoken.moments import hear_date, hear_time
 from minutka.spoken.phones import hear_phone, is_country, normalise_phone, phone_was_said
+from minutka.spoken.pronunciation import pronounce
+from minutka.spoken.utter import pronounce_digits, pronounce_phone
 from minutka.spoken.writing import write_date, write_phone, write_time
 
 __all__ = [
@@ -26,6 +28,9 @@ __all__ = [
     "is_country",
     "normalise_phone",
     "phone_was_said",
+    "pronounce",
+    "pronounce_digits",
+    "pronounce_phone",
     "write_date",
     "write_phone",
     "write_time",

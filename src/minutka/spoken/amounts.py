@@ -25,9 +25,9 @@ class _Amount(NamedTuple):
 def _figures(said: Utterance, at: int, locale: Locale) -> _Amount | None:
     """1500, 1 500,50 or 1,500.50."""
     words, gaps, whole, end = said.words, said.gaps, said.words[at], at + 1
-    separators = (" ", "\xa0", "\u202f", ",") if locale.language == "en" else (" ", "\xa0", "\u202f")
+    separators = [" ", "\xa0", "\u202f", *([","] if locale.language == "en" else [])]
     if gaps[end] == gaps[end + 1] and len(words[end + 1]) == 3 and gaps[end] in (",", "."):
-        separators += (gaps[end],)
+        separators.append(gaps[end])
     if len(whole) <= 3 and whole[0] != "0":
         while len(whole) <= _MOST_DIGITS and said.is_figure(end) and len(words[end]) == 3 and gaps[end] in separators:
             whole, end = whole + words[end], end + 1

@@ -19,10 +19,11 @@ def _below_hundred(said: Utterance, at: int) -> list[Reading]:
 
 def _below_thousand(said: Utterance, at: int) -> list[Reading]:
     word = said.words[at]
+    readings: list[Reading] = []
     if CARDINALS.get(word, 0) >= 100:
-        readings, hundreds = [], [(CARDINALS[word], at + 1)]
+        hundreds = [(CARDINALS[word], at + 1)]
     elif word == "hundred" and said.words[at - 1] not in CARDINALS:
-        readings, hundreds = [], [(100, at + 1)]
+        hundreds = [(100, at + 1)]
     else:
         readings = _below_hundred(said, at)
         hundreds = [(value * 100, end + 1) for value, end in readings if value and said.words[end] == "hundred"]

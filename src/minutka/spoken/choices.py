@@ -58,8 +58,8 @@ def _by_words(said: Utterance, labels: list[_Label], locale: Locale) -> list[Men
     """Each stretch of words from labels gives the labels that hold all of it."""
     holders: dict[str, set[int]] = {}
     for index, label in enumerate(labels):
-        for term in label.terms:
-            holders.setdefault(term, set()).add(index)
+        for key in label.terms:
+            holders.setdefault(key, set()).add(index)
     foreign = find_moments(said, locale).tokens()
     stretches: list[tuple[int, int, set[int], list[str]]] = []
     for term in _terms(said, locale):
@@ -108,7 +108,8 @@ def _by_moment(text: str, labels: list[_Label], locale: Locale) -> Hearing[int] 
 
 
 def _by_position(said: Utterance, count: int) -> list[Mention[int]]:
-    words, mentions = said.words, []
+    words = said.words
+    mentions: list[Mention[int]] = []
     for at in range(said.size):
         word, start, end = words[at], at, at + 1
         if mentions and at < mentions[-1].end:
@@ -172,7 +173,7 @@ def _narrowed(said: Utterance, mentions: list[Mention[int]]) -> Hearing[int]:
     """Words said apart can describe one label: "the large one, with cheese"."""
     hearing = conclude(said, mentions, _ALSO_PLAIN)
     kept = standing(said, mentions)
-    if len(kept) > 1 and talk.ORS.isdisjoint(said.words):
-        if common := set(kept[0].values).intersection(*(mention.values for mention in kept)):
-            return replace(hearing, values=tuple(sorted(common)))
+    common = [index for index in hearing.values if all(index in mention.values for mention in kept)]
+    if len(kept) > 1 and common and talk.ORS.isdisjoint(said.words):
+        return replace(hearing, values=tuple(common))
     return replace(hearing, plain=hearing.plain and len(hearing.values) == 1)

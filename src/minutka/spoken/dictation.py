@@ -3,7 +3,16 @@
 from dataclasses import replace
 from typing import Protocol
 
-from minutka.spoken.hearing import Hearing, Mention, conclude, corrects, is_negated, only_fillers_around, standing
+from minutka.spoken.hearing import (
+    Hearing,
+    Mention,
+    conclude,
+    corrects,
+    is_negated,
+    only_fillers_around,
+    standing,
+    stretches,
+)
 from minutka.spoken.runs import Group, Reading, Run, digits_of
 from minutka.spoken.utterance import Utterance
 
@@ -89,7 +98,7 @@ def _conclude(said: Utterance, mentions: list[Mention[str]], unfinished: dict[in
         return conclude(said, [mention for mention in mentions if mention.start not in strays & starts])
     if len(kept) != 1 or kept[0].start not in unfinished:
         return Hearing(rest=said.text)
-    partial, stretches = unfinished[kept[0].start], [(mention.start, mention.end) for mention in mentions]
+    partial = unfinished[kept[0].start]
     if kept[0].values:
         return replace(conclude(said, mentions), plain=False, partial=partial)
-    return Hearing((), said.text, only_fillers_around(said, stretches), partial)
+    return Hearing((), said.text, only_fillers_around(said, stretches(mentions)), partial)

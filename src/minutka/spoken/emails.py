@@ -59,13 +59,13 @@ def _domain_end(said: Utterance, start: int) -> int | None:
 
 def _name_starts(said: Utterance, end: int, earliest: int) -> list[int]:
     """Where the name can start. In "write john smith at ..." any of the loose words can be the first."""
-    starts, at = [], end - 1
+    starts: list[int] = []
+    at = end - 1
     while at >= max(earliest, end - _LONGEST_PART):
         word, before = said.words[at], said.words[at - 1]
         if at == earliest or not _is_tied(said, at):
             if at == earliest or before in _STOPS or (said.pauses_before(at) and len(before) > 2):
-                is_introduced = at == earliest or len(starts) < 2
-                return [at] if is_introduced and len(starts) < 2 else [at, *starts]
+                return [at] if len(starts) < 2 else [at, *starts]
             if min(len(word), len(before)) > 1 and not any(map(_is_spelling, (word, before))):
                 starts.append(at)
         at -= 1

@@ -43,6 +43,10 @@ class Mention(Generic[T]):
     values: tuple[T, ...]
 
 
+def stretches(mentions: Sequence[Mention[T]]) -> list[tuple[int, int]]:
+    return [(mention.start, mention.end) for mention in mentions]
+
+
 def corrects(said: Utterance, start: int, end: int) -> bool:
     """Whether the words between two values replace the first with the second."""
     if end - start > _LONGEST_REPAIR:
@@ -87,16 +91,15 @@ def standing(said: Utterance, mentions: Sequence[Mention[T]]) -> list[Mention[T]
         if negated[index] or _is_refused_after(said, mention.end):
             continue
         after = index + 1
-        if after < len(mentions) and corrects(said, mention.end, mentions[after].start):
-            # "Friday, no, not Thursday" keeps Friday; "Friday, no, not Friday" does not.
-            if not negated[after] or mentions[after].values == mention.values:
-                continue
-        kept.append(mention)
+        is_corrected = after < len(mentions) and corrects(said, mention.end, mentions[after].start)
+        # "Friday, no, not Thursday" keeps Friday; "Friday, no, not Friday" does not.
+        if not is_corrected or (negated[after] and mentions[after].values != mention.values):
+            kept.append(mention)
     return kept
 
 
-def only_fillers_around(said: Utterance, stretches: list[tuple[int, int]], also: Container[str] = ()) -> bool:
-    taken = {at for start, end in stretches for at in range(start, end)}
+def only_fillers_around(said: Utterance, values: list[tuple[int, int]], also: Container[str] = ()) -> bool:
+    taken = {at for start, end in values for at in range(start, end)}
     words = (said.words[at] for at in range(said.size) if at not in taken)
     return all(word in _WEIGHTLESS or word in also for word in words)
 
@@ -106,6 +109,6 @@ def conclude(said: Utterance, mentions: Sequence[Mention[T]], also_plain: Contai
     # "Friday or the thirtieth of February" is not just Friday.
     readable = all(mention.values for mention in kept)
     values = tuple(dict.fromkeys(value for mention in kept for value in mention.values)) if readable else ()
-    stretches = [(mention.start, mention.end) for mention in mentions]
+    taken = stretches(mentions)
     just_one = bool(values) and len({mention.values for mention in kept}) == 1
-    return Hearing(values, said.without(stretches), just_one and only_fillers_around(said, stretches, also_plain))
+    return Hearing(values, said.without(taken), just_one and only_fillers_around(said, taken, also_plain))

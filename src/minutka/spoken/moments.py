@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from minutka.spoken.dates import CALENDAR_RULES, LONE_DAY, RELATIVE_RULES, day_alone
-from minutka.spoken.hearing import Hearing, Locale, Mention, conclude, corrects, only_fillers_around
+from minutka.spoken.hearing import Hearing, Locale, Mention, conclude, corrects, only_fillers_around, stretches
 from minutka.spoken.lexicon import talk
 from minutka.spoken.lexicon.calendar import BOUNDS, LINKS, PARTS_OF_DAY, SYMBOLS
 from minutka.spoken.sketch import CLOSES, COUNT, NO_NOUN, OPENS, Sketch, pattern, total
@@ -28,7 +28,7 @@ class Moments:
     """Numbers that are times only if nothing else claims them."""
 
     def tokens(self) -> set[int]:
-        return {at for mention in (*self.dates, *self.times) for at in range(mention.start, mention.end)}
+        return {at for start, end in stretches(self.dates) + stretches(self.times) for at in range(start, end)}
 
 
 def _are_linked(said: Utterance, end: int, start: int) -> bool:
@@ -40,7 +40,7 @@ def _are_linked(said: Utterance, end: int, start: int) -> bool:
         return said.gaps[start] in ("-", "–")
     if between[-1] in ("for", "на"):
         return False
-    return between[0] in LINKS and talk.PREPOSITIONS.issuperset(between[1:]) or corrects(said, end, start)
+    return (between[0] in LINKS and talk.PREPOSITIONS.issuperset(between[1:])) or corrects(said, end, start)
 
 
 class _Neighbours:
@@ -65,11 +65,11 @@ def _agreeing(said: Utterance, dates: list[Mention[date]]) -> list[Mention[date]
     joined: list[Mention[date]] = []
     for mention in sorted(dates, key=lambda mention: mention.start):
         last = joined[-1] if joined else None
-        if last and mention.start - last.end < 3 and talk.PREPOSITIONS.issuperset(said.words[last.end : mention.start]):
-            if common := _common_days(said, last, mention) or _common_days(said, mention, last):
-                joined[-1] = Mention(last.start, mention.end, common)
-                continue
-        joined.append(mention)
+        is_adjacent = last and talk.PREPOSITIONS.issuperset(said.words[last.end : mention.start])
+        if last and is_adjacent and (common := _common_days(said, last, mention) or _common_days(said, mention, last)):
+            joined[-1] = Mention(last.start, mention.end, common)
+        else:
+            joined.append(mention)
     return joined
 
 
@@ -106,7 +106,7 @@ def find_moments(said: Utterance, locale: Locale) -> Moments:
     for start, end, match in sketch.find(_LOOSE_NUMBER) if dated else ():
         if (linked := near_dates.linked_to(start, end)) is not None and dated[linked].values:
             dates.append(Mention(start, end, day_alone(total(match[0]), today, dated[linked].values[0])))
-    bare = []
+    bare: list[Mention[Clock]] = []
     for start, end, match in sketch.find(BARE_TIME[0]):
         mention = Mention(start, end, (BARE_TIME[1](match, locale),))
         (bare if near_clocks.linked_to(start, end) is None else clocks).append(mention)
@@ -143,7 +143,6 @@ def hear_time(text: str, locale: Locale) -> Hearing[time]:
     moments = find_moments(said, locale)
     times = moments.times
     if not times:
-        stretches = [(mention.start, mention.end) for mention in (*moments.bare_times, *moments.dates)]
-        if only_fillers_around(said, stretches, PARTS_OF_DAY | LINKS):
+        if only_fillers_around(said, stretches(moments.bare_times) + stretches(moments.dates), PARTS_OF_DAY | LINKS):
             times = moments.bare_times
     return conclude(said, [_unless_a_bound(said, mention) for mention in times], PARTS_OF_DAY)

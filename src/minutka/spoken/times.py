@@ -101,7 +101,7 @@ TIME_RULES: tuple[Rule, ...] = (
              rf"(?P<hour>{_DIAL})(?:oclock )?{_PART}"), _past),
     (pattern(rf"(?<!from )(?:(?:a )?quarter |(?P<minutes>{COUNT}minute |w20 w5 |w5 |w[12]0 ))(?:to|before) "
              rf"(?P<hour>{_DIAL})(?:oclock )?{NO_NOUN}{_PART}"), _to),
-    (pattern(rf"(?:w12 |12 )?(?P<hour>noon |midnight )(?P<minutes>)(?P<part>)"), _past),
+    (pattern(r"(?:w12 |12 )?(?P<hour>noon |midnight )(?P<minutes>)(?P<part>)"), _past),
     (pattern(rf"(?P<hour>{_HOUR}|chas )(?:chasa? )?(?P<minutes>{COUNT})minute {_PART}"), _digital),
     (pattern(rf"{OPENS}(?P<hour>{_HOUR})(?:[-.] |chasa? )?(?P<minutes>{_MINUTES})(?:{_SURE_PART}|(?=dnya |nochi )){_PART}"),
      _digital),

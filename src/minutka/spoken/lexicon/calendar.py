@@ -4,8 +4,34 @@ from minutka.spoken.lexicon import inflected
 from minutka.spoken.lexicon.numbers import CARDINALS, COUNTED, OHS, ORDINALS, RU_ORDINAL_STEMS, SCALES
 from minutka.spoken.lexicon.talk import FILLERS, REPAIR_WORDS
 
-EN_MONTHS = """January February March April May June July August September October November December""".split()
-RU_MONTHS = """января февраля марта апреля мая июня июля августа сентября октября ноября декабря""".split()
+EN_MONTHS = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+]
+RU_MONTHS = [
+    "января",
+    "февраля",
+    "марта",
+    "апреля",
+    "мая",
+    "июня",
+    "июля",
+    "августа",
+    "сентября",
+    "октября",
+    "ноября",
+    "декабря",
+]
 _WEEKDAYS = (
     "monday mon понедельник понедельника понедельнику пн",
     "tuesday tue tues вторник вторника вторнику вт",

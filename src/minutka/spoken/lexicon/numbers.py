@@ -3,8 +3,7 @@
 from minutka.spoken.lexicon import inflected, listed
 
 SMALL = (*range(20), *range(20, 100, 10))
-EN_CARDINALS = dict(zip(SMALL, """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety""".split(),
+EN_CARDINALS = dict(zip(SMALL, ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"],
     strict=True))  # fmt: skip
 EN_ORDINALS = {value: word.replace("ty", "tie") + "th" for value, word in EN_CARDINALS.items()} | {
     1: "first", 2: "second", 3: "third", 5: "fifth", 8: "eighth", 9: "ninth", 12: "twelfth",
