@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
 from functools import cached_property
+from hashlib import sha256
 from zoneinfo import ZoneInfo
 
+from minutka import exact_json
 from minutka.agent.definition import Definition, Language, Variable
 from minutka.agent.names import named_in
 from minutka.agent.plan.moves import Plan
@@ -18,6 +20,8 @@ class Agent:
     plan: Plan | None = None
     """What steps mode would do; None if that mode can't run the agent, and `plan_problem` says why."""
     plan_problem: str = ""
+    from_response: dict[str, list[str]]
+    """For each request, the variables that the model looks for in its response."""
 
     def __init__(self, definition: Definition, language: Language, requests: dict[str, RequestTemplate]) -> None:
         self.definition = definition
@@ -37,6 +41,11 @@ class Agent:
 
     def __repr__(self) -> str:
         return f"<Agent {self.name!r}>"
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with anything that the file says, and not with how it is laid out."""
+        return sha256(exact_json.encode(self.definition.model_dump(exclude_defaults=True))).hexdigest()[:16]
 
     def now(self) -> datetime:
         zone = self.definition.timezone

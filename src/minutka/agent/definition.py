@@ -121,6 +121,10 @@ class JudgedResult(Section):
     type: Annotated[ValueType, _LOWER] | None = None
     choices: list[Text] | None = None
 
+    @property
+    def kind(self) -> ValueType | None:
+        return "choice" if self.choices else self.type
+
 
 class Definition(Section):
     """A Minutka agent."""

@@ -16,7 +16,7 @@ _MOST_SUGGESTIONS = 50
 class Flaw(Exception):
     """A mistake raised by a parser that does not know where its text stands in the file."""
 
-    def __init__(self, key: str, line: int | None = None, **details: object) -> None:
+    def __init__(self, key: str, line: int | None = None, /, **details: object) -> None:
         self.key, self.line, self.details = key, line, details
 
     def worded(self, language: Language) -> str:

@@ -1,0 +1,1 @@
+"""The conversation: one runtime, the two modes that drive it, and its events."""

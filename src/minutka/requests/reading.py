@@ -33,7 +33,7 @@ def read_response(template: RequestTemplate, response: Response, lists: Containe
         document, is_json = _parse(response)
         found = {name: _find(path, document, name in lists) for name, path in template.save.items() if saves}
         saved = {name: hide.value(value) for name, value in found.items() if value is not None}
-        shown = _cut(hide.text(_show(template, document, is_json))) if size else ""
+        shown = cut(hide.text(_show(template, document, is_json))) if size else ""
     except (_Unreadable, JSONPathError) as unreadable:
         shown, error = "", error or hide.text(str(unreadable))
         # The status has said that a write happened, whatever the body is like.
@@ -79,7 +79,7 @@ def _show(template: RequestTemplate, document: Json, is_json: bool) -> str:
     return exact_json.dumps(document) if is_json else document or ""
 
 
-def _cut(text: str) -> str:
+def cut(text: str) -> str:
     if len(text) <= MAX_SHOWN:
         return text
     return f"{text[:MAX_SHOWN]}… [cut: the first {MAX_SHOWN} of {len(text)} characters]"

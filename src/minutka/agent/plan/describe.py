@@ -41,7 +41,7 @@ def describe_move(agent: Agent, move: Move) -> str:
         case Ask(variable=name, question=question):
             return worded("pick" if name in agent.picks else "ask", name, question)
         case Send(request=name):
-            spec, found = agent.requests[name].spec, agent.plan.from_response[name] if agent.plan else []
+            spec, found = agent.requests[name].spec, agent.from_response[name]
             sending = worded("write" if spec.needs_confirming("steps") else "read", name)
             return sending + (worded("extract", ", ".join(found)) if found else "")
         case Say(text=text, line=line, waits=waits):

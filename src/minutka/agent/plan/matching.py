@@ -58,6 +58,11 @@ class Matcher:
         found = [name for piece in _ENUMERATION.split(text) for name in self._in_piece(piece, taken)]
         return list(dict.fromkeys(found))
 
+    def mentioned(self, speech: str) -> list[str]:
+        """The variables that speech refers to by a word that belongs to one of them alone."""
+        owners = (self._having.get(term, ()) for term in sorted(_terms(speech) - _VAGUE))
+        return list(dict.fromkeys(names[0] for names in owners if len(names) == 1))
+
     def _described_word_for_word(self, text: str, taken: Collection[str]) -> str | None:
         """A description may hold commas, or another variable's name, so it is tried before the text is cut up."""
         terms, spaced = _terms(text), f" {' '.join(words(text))} "

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from minutka.agent.plan.matching import Matcher
 from minutka.agent.template import Ref
 
 Operator: TypeAlias = Literal["is", "empty", "true", ">", "<", ">=", "<="]
@@ -89,5 +90,5 @@ class Plan:
     """The rest of the instruction, which answers side questions."""
     questions: dict[str, str]
     """Every variable that the caller may give, in the order of asking, with its question."""
-    from_response: dict[str, list[str]]
-    """For each request, the variables that the model looks for in its response."""
+    matcher: Matcher
+    """Tells which of those variables a caller is speaking of."""

@@ -30,10 +30,10 @@ def make_plan(agent: Agent) -> Plan:
         if isinstance(move, GoTo) and move.target not in builder.starts:
             raise Flaw("no_such_step", number=move.target)
     other_lines = [text for lines in outline.lists if lines is not steps for line in lines for text in line.texts()]
-    from_response = _response_variables(agent, builder.moves)
-    questions = _questions(agent, builder.moves, from_response)
+    questions = _questions(agent, builder.moves, response_variables(agent, builder.moves))
     moves = [_with_question(agent, move, questions) for move in builder.moves]
-    return Plan(moves, builder.starts, "\n".join(outline.prose + other_lines), questions, from_response)
+    matcher = Matcher({name: agent.variables[name] for name in questions})
+    return Plan(moves, builder.starts, "\n".join(outline.prose + other_lines), questions, matcher)
 
 
 def _choose_list(agent: Agent, lists: list[list[Line]]) -> list[Line]:
@@ -91,7 +91,8 @@ def _is_heading(move: Move, passage: Passage) -> bool:
     return isinstance(move, Say) and not refs(move.text) and not any(clause.quoted for clause in passage.clauses)
 
 
-def _response_variables(agent: Agent, moves: list[Move]) -> dict[str, list[str]]:
+def response_variables(agent: Agent, moves: list[Move]) -> dict[str, list[str]]:
+    """For each request, the described variables that its prompt mentions and the caller has not given."""
     described = {name: kept for name, kept in agent.variables.items() if agent.can_be_told(name) and not kept.ask}
     matcher = Matcher(described)
     first_sent = {move.request: index for index, move in reversed(list(enumerate(moves))) if isinstance(move, Send)}

@@ -70,7 +70,7 @@ def read_passages(line: str, is_name: Callable[[str], bool]) -> list[Passage]:
     for sentence in _SENTENCE_BREAK.split(
         _QUOTED.sub(mark, " ".join(line.replace(_MARK, "").replace("**", "").split()))
     ):
-        passage, leading = _read_sentence(sentence, quotes)
+        passage, leading = _read_sentence(sentence, quotes, is_name)
         guarded = passage.condition is not None or passage.otherwise
         if passages and not guarded and governs_next:
             passages[-1].clauses += passage.clauses
@@ -82,7 +82,7 @@ def read_passages(line: str, is_name: Callable[[str], bool]) -> list[Passage]:
     return passages
 
 
-def _read_sentence(sentence: str, quotes: list[str]) -> tuple[Passage, bool]:
+def _read_sentence(sentence: str, quotes: list[str], is_name: Callable[[str], bool]) -> tuple[Passage, bool]:
     passage, condition, keyword = Passage(), None, ""
     sentence = re.sub(r"^(?:but|or|но)\s+", "", sentence, flags=re.IGNORECASE)
     if otherwise := words.OTHERWISE.match(sentence):
@@ -90,7 +90,10 @@ def _read_sentence(sentence: str, quotes: list[str]) -> tuple[Passage, bool]:
     leading = words.LEADING_IF.match(sentence)
     if leading and not _is_question(sentence):
         keyword, rest = leading[1], sentence[leading.end() :]
-        end = next(filter(None, (pattern.search(rest) for pattern in _CONDITION_ENDS)), None)
+        # In «если цель — отменить» the dash stands for "is", and does not end the condition.
+        subject = re.match(r"(?:переменная )?\{?([\w-]+)\}? [—–-] \S", rest)
+        start = subject.end() if subject and is_name(subject[1]) else 0
+        end = next(filter(None, (pattern.search(rest, start) for pattern in _CONDITION_ENDS)), None)
         condition, sentence = (rest[: end.start()], rest[end.end() :]) if end else (rest, "")
     elif words.NEVER.match(sentence):
         pass  # "never do X unless Y" stays a prohibition

@@ -74,7 +74,8 @@ NEVER = _pattern(rf"^{LEAD_IN}{PROHIBITION}|\b(?:never|никогда не|не 
 
 _CALL = r"(?:звонок|разговор|диалог|вызов|беседу)"
 HANG_UP = _pattern(
-    rf"\b(?:заверш|законч|оконч|сброс|прекрат)\w+ {_CALL}|\b(?:полож|повес)\w+ трубку|^(?:заверши|закончи)(?:ть|те)?\W*$"
+    rf"\b(?:заверш|законч|оконч|сброс|прекрат)\w+ {_CALL}|\b(?:полож|повес)\w+ трубку"
+    r"|^(?:заверши|закончи)(?:ть|те)?\W*$"
     r"|\b(?:end|finish|close|terminate) (?:the |this )?(?:call|conversation|chat)\b|\bhang up\b"
 )
 TRANSFER = _pattern(

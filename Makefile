@@ -1,0 +1,27 @@
+# uv builds the environment. If it is not installed, a private copy goes into .tools.
+UV := $(or $(shell command -v uv),.tools/bin/uv)
+RUN := $(UV) run --locked --all-extras
+
+.PHONY: demo test lint bench schema
+
+demo: $(UV)
+	$(RUN) minutka demo
+
+test: $(UV)
+	$(RUN) pytest
+
+lint: $(UV)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+bench: $(UV)
+	$(RUN) python -m benchmarks.core
+
+schema: $(UV)
+	$(RUN) minutka schema > docs/agent.schema.json
+
+.tools/bin/uv:
+	python3 -m venv .tools
+	.tools/bin/pip install --quiet uv

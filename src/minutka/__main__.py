@@ -1,0 +1,3 @@
+from minutka.cli import main
+
+raise SystemExit(main())

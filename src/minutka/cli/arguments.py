@@ -1,0 +1,48 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+
+from minutka import examples
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise ArgumentTypeError(f"write it as NAME=VALUE, not {text!r}")
+    return name, value
+
+
+def _add_variables(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--var", type=_pair, action="append", default=[], metavar="NAME=VALUE", help="a starting value; can be repeated"
+    )
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="minutka", description="Agents that call REST APIs in the middle of a conversation.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *, takes_file: bool = False) -> ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        added.set_defaults(module=f"{name}_command")
+        if takes_file:
+            added.add_argument("file", help="the agent file")
+        return added
+
+    demo = command("demo", "talk to an example agent, with its API running on this machine")
+    demo.add_argument("example", nargs="?", default=examples.NAMES[0], choices=examples.NAMES)
+    demo.add_argument("--show", action="store_true", help="print the example's agent file")
+    demo.add_argument(
+        "--api", action="store_true", help=f"only serve the example APIs, on port {examples.DEFAULT_PORT}"
+    )
+
+    _add_variables(command("chat", "talk to an agent, with a trace of its requests", takes_file=True))
+
+    command("check", "report an agent file's mistakes and show its steps", takes_file=True)
+
+    request = command("request", "send one of an agent's requests and show what it saves", takes_file=True)
+    request.add_argument("name", help="the request's name")
+    _add_variables(request)
+
+    command("schema", "print the agent file's JSON Schema, for editors")
+    return parser

@@ -1,0 +1,45 @@
+"""Asking the caller to confirm a request, and judging the answer. No model has a say in either."""
+
+from minutka import spoken
+from minutka.agent.plan.wording import label_for
+from minutka.agent.template import Ref
+from minutka.dialog.call import Call
+from minutka.dialog.phrases import Phrase
+from minutka.dialog.state import Question
+
+
+def plain_answer(call: Call, words: str) -> bool | None:
+    """True or False only when the words are a yes or a no and nothing more."""
+    hearing = spoken.hear_yes_no(words, call.variables.locale)
+    return hearing.values[0] if hearing.plain and len(hearing.values) == 1 else None
+
+
+async def ask_consent(call: Call, question: Question) -> None:
+    confirm = call.agent.requests[question.request].spec.confirm
+    if isinstance(confirm, str) and call.speech.is_complete(confirm):
+        text = await call.speech.filled(confirm)
+    else:
+        text = await _read_back(call, question.request)
+    call.state.question = question
+    await call.say(*([Phrase.ALREADY_SENT, Phrase.SEND_ANOTHER] if question.repeats else []), text)
+
+
+def callers_values(call: Call, request: str) -> list[str]:
+    """The caller's values that a request sends, or failing that, those behind the saved values that it sends."""
+    names, seen = call.agent.sends[request], {request}
+    while names:
+        if own := [name for name in names if call.variables.can_be_told(name) and name not in call.state.filled_by]:
+            return own
+        sources = {call.state.filled_by[name] for name in names if name in call.state.filled_by} - seen
+        seen |= sources
+        names = list(dict.fromkeys(name for source in sorted(sources) for name in call.agent.sends[source]))
+    return []
+
+
+async def _read_back(call: Call, request: str) -> str:
+    parts = []
+    for name in callers_values(call, request):
+        if call.variables.get(name, "") != "":
+            variable, value = call.agent.variables[name], await call.speech.filled(str(Ref(name)))
+            parts.append(f"{label_for(name, variable)} — {value}" if variable.description else value)
+    return call.phrase(Phrase.READ_BACK, "; ".join(parts)) if parts else call.phrase(Phrase.GO_AHEAD)

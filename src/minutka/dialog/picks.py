@@ -1,0 +1,59 @@
+"""Picking one item from a saved list, by its label or its position."""
+
+import re
+from contextlib import suppress
+
+from minutka import spoken
+from minutka.dialog.call import Call
+from minutka.dialog.values import Invalid, converted
+from minutka.exact_json import Json, as_text
+from minutka.spoken import Hearing
+
+PAGE = 3
+
+
+class Pick:
+    def __init__(self, call: Call, name: str) -> None:
+        self._call, self._variable = call, call.agent.variables[name]
+        items = call.variables.value_of(call.agent.picks[name])
+        self.items: list[Json] = items if isinstance(items, list) else []
+
+    def labels(self, items: list[Json]) -> list[str]:
+        return [self._call.speech.written(self._variable, item) for item in items]
+
+    def page(self, number: int) -> list[Json]:
+        return self.items[number * PAGE : (number + 1) * PAGE]
+
+    def hear(self, words: str, offered: list[Json]) -> Hearing[Json]:
+        """A position counts among the items just offered; a label can name any item."""
+        anywhere = self._hear_among(words, self.items, by_position=False)
+        if len(anywhere.values) == 1 or not offered:
+            return anywhere
+        nearby = self._hear_among(words, offered, by_position=True)
+        return nearby if nearby.values else anywhere
+
+    def named(self, value: Json) -> Json:
+        """The item that a model means. Raises Invalid."""
+        text, labels = as_text(value).strip(), self.labels(self.items)
+        same = [
+            item for item, label in zip(self.items, labels, strict=True) if text in (label, self._plain_label(item))
+        ]
+        position = re.fullmatch(r"#?([0-9]{1,6})(?:\. .*)?", text)
+        if not same and position:
+            same = self.items[int(position[1]) - 1 : int(position[1])]
+        found = same or ([value] if value in self.items else self.hear(text, self.items).values)
+        if len(found) != 1:
+            raise Invalid("the position of one of the listed options, such as #2" if self.items else "picked later")
+        return found[0]
+
+    def _hear_among(self, words: str, items: list[Json], by_position: bool) -> Hearing[Json]:
+        labels = [self._plain_label(item) for item in items]
+        hearing = spoken.hear_choice(words, labels, self._call.variables.locale, by_position=by_position)
+        return converted(hearing, items.__getitem__)
+
+    def _plain_label(self, item: Json) -> str:
+        label = self._call.speech.label(self._variable, item)
+        if re.match(r"\d{4}-\d\d-\d\d[T ]", label):
+            with suppress(ValueError):
+                return self._call.speech.local_time(label).strftime("%Y-%m-%dT%H:%M")
+        return self._variable.spoken.get(label, label)

@@ -1,0 +1,1 @@
+"""Steps mode: the runtime walks the plan, and the model only listens."""

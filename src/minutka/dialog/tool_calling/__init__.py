@@ -1,0 +1,1 @@
+"""Model mode: a capable model leads, through native tool calls."""

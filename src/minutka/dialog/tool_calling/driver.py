@@ -1,0 +1,114 @@
+"""One turn in model mode: passes of the model until it has answered the caller."""
+
+from contextlib import aclosing
+from functools import cached_property
+from uuid import uuid4
+
+from minutka.dialog.call import Call
+from minutka.dialog.consent import plain_answer
+from minutka.dialog.errands import Errands
+from minutka.dialog.failures import has_failed, tell_failure
+from minutka.dialog.phrases import Phrase
+from minutka.dialog.state import Question
+from minutka.dialog.tool_calling.acting import Acting
+from minutka.dialog.tool_calling.history import History
+from minutka.dialog.tool_calling.tools import Toolbox
+from minutka.dialog.tool_calling.voicing import Voicing
+from minutka.models import Prompt, ToolCall
+
+MAX_PASSES = 6
+
+
+class ModelDriver:
+    def __init__(self, call: Call, errands: Errands) -> None:
+        self._call, self._errands, self._history = call, errands, History(call)
+
+    @cached_property
+    def _toolbox(self) -> Toolbox:
+        return Toolbox(self._call)
+
+    async def open(self) -> None:
+        self._history.begin()
+        self._history.note("The call is connected. Open the conversation.")
+        spoke, _ = await self._pass(speak_only=True)
+        if not spoke:
+            await self._call.say(Phrase.HELLO)
+
+    def unhear(self, characters: int) -> None:
+        """Nothing to do: a reply reaches the messages only when the next turn starts."""
+
+    async def respond(self) -> None:
+        call, history = self._call, self._history
+        words, question, call.state.question = call.state.transcript[-1].text, call.state.question, None
+        history.begin()
+        if await self._close_open_write():
+            return None
+        history.catch_up()
+        if not words and (call.state.unheard or history.messages[-1]["role"] in ("assistant", "system")):
+            call.state.question = question
+            return await call.say(call.state.unheard or Phrase.SAY_AGAIN)
+        if question and await self._judge(question, words):
+            return None
+        for remaining in reversed(range(MAX_PASSES + 1)):
+            spoke, calls = await self._pass(speak_only=not remaining)
+            if call.model_failed or not (calls and remaining):
+                return None if spoke and not call.model_failed else await self._apologise()
+            if await self._acting(spoke).carry_out(calls):
+                return None
+
+    def _acting(self, spoke: bool) -> Acting:
+        return Acting(self._call, self._errands, self._history, self._toolbox, spoke)
+
+    async def _close_open_write(self) -> bool:
+        """Give an interrupted write its result. Returns whether telling of its failure ends this turn."""
+        chat = self._call.state.chat
+        place, fingerprint = chat.open_write or (0, "")
+        write, chat.open_write = self._errands.last_write(fingerprint), None
+        if write is None:
+            return False
+        self._history.answer_with(place, write.request, write.outcome)
+        if not (has_failed(write.outcome) and (write.outcome.unknown or write.outcome.failure == "timeout")):
+            return False
+        await tell_failure(self._call, write.request, write.outcome, always=True)
+        return True
+
+    async def _judge(self, question: Question, words: str) -> bool:
+        """Returns whether the answer to a confirmation ends the turn."""
+        consents = plain_answer(self._call, words)
+        if consents is None:
+            self._history.note(
+                f"That was not a plain yes, so {question.request} was not sent. Call it again if wanted."
+            )
+            return False
+        if not consents:
+            await self._call.say(Phrase.WHAT_TO_CHANGE)
+            return True
+        acting = self._acting(spoke=False)
+        acting.approved = question.fingerprint
+        return await acting.carry_out([ToolCall(uuid4().hex[:9], self._toolbox.tool_names[question.request], "{}")])
+
+    async def _pass(self, speak_only: bool) -> tuple[bool, list[ToolCall]]:
+        call, voicing, calls = self._call, Voicing(self._call), list[ToolCall]()
+        prompt = Prompt(self._history.messages, self._toolbox.tools, speak_only, language=call.agent.language)
+
+        async def stream() -> None:
+            async with aclosing(call.model.stream(prompt)) as pieces:
+                async for piece in pieces:
+                    if isinstance(piece, str):
+                        await voicing.add(piece)
+                    elif isinstance(piece, ToolCall):
+                        calls.append(piece)
+            await voicing.close()
+
+        call.model_failed = False
+        await call.consult("lead the turn", stream())
+        return voicing.spoke, calls
+
+    async def _apologise(self) -> None:
+        """The model has said nothing of use, but a caller whose write went through must know it."""
+        call, state = self._call, self._call.state
+        writes = [write for write in state.writes if write.turn == state.turn or not write.heard]
+        if any(write.outcome.ok and write.turn for write in writes):
+            await call.say(Phrase.DONE)
+        else:
+            await call.say(Phrase.TROUBLE, Phrase.SAY_AGAIN)
