@@ -1,11 +1,12 @@
 """Counts, sums and fractions."""
 
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from minutka import exact_json
 from minutka.spoken.cardinals import longest_cardinal
-from minutka.spoken.hearing import Hearing, Locale, Mention, conclude
+from minutka.spoken.hearing import Hearing, Locale, Mention, conclude, corrects
 from minutka.spoken.lexicon import numbers
 from minutka.spoken.moments import find_moments
 from minutka.spoken.runs import is_pronoun
@@ -13,6 +14,7 @@ from minutka.spoken.utterance import Utterance, read
 
 # Decimal arithmetic is exact up to here.
 _MOST_DIGITS = 24
+_SHORTEST_PHONE = 10**9
 _HALF = Decimal("0.5")
 _SIGNS = ("$", "€", "£")
 
@@ -136,7 +138,12 @@ def _chain_end(said: Utterance, at: int) -> int:
 
 def find_amounts(said: Utterance, locale: Locale) -> list[tuple[Mention[Decimal], bool]]:
     """Each amount, and whether it is money."""
-    foreign, words, found, at = find_moments(said, locale).tokens(), said.words, [], 0
+    moments, words, found, at = find_moments(said, locale), said.words, [], 0
+    foreign = moments.tokens()
+    for day in moments.dates:
+        # By itself, 12.05 is as good a sum as a date.
+        if said.gaps[day.end - 1] == "." and day.end - day.start == 2 == sum(map(said.is_figure, range(said.size))):
+            foreign -= {day.start, day.start + 1}
     while at < said.size:
         amount = None if at in foreign else _scaled(said, at, locale)
         chain_end = _chain_end(said, at) if at not in foreign else at
@@ -145,7 +152,8 @@ def find_amounts(said: Utterance, locale: Locale) -> list[tuple[Mention[Decimal]
             continue
         value, end = _with_cents(said, amount)
         is_suffix = said.gaps[end] in ("", "-") and words[end] in numbers.ORDINAL_SUFFIXES
-        if not is_suffix and not (words[end] in numbers.ORDINALS and value >= 20 and not said.is_figure(at)):
+        is_ordinal = words[end] in numbers.ORDINALS and value >= 20 and not said.is_figure(at)
+        if not is_suffix and not is_ordinal and words[end] not in numbers.FRACTIONS:
             start = at - (words[at - 1] in _SIGNS)
             is_money = start < at or end > amount.end
             if words[start - 1] in numbers.MINUSES:
@@ -161,7 +169,14 @@ def find_amounts(said: Utterance, locale: Locale) -> list[tuple[Mention[Decimal]
 def hear_integer(text: str, locale: Locale) -> Hearing[int]:
     said = read(text)
     amounts = find_amounts(said, locale)
-    counts = [mention for mention, is_money in amounts if not is_money] or [mention for mention, _ in amounts]
+    pairs = set(pairwise(said.words))
+    if not amounts and not numbers.ALONE.isdisjoint(pairs) and said.size < 4:
+        return Hearing((1,), "", True)
+    if not numbers.COMPANIONS.isdisjoint(pairs):
+        return Hearing(rest=text)
+    # Sums and phones count only when there is nothing else.
+    counts = [each for each, is_money in amounts if not is_money and each.values[0] < _SHORTEST_PHONE]
+    counts = counts or [each for each, _ in amounts]
     mentions = [
         Mention(each.start, each.end, tuple(int(value) for value in each.values if value == int(value)))
         for each in counts
@@ -177,5 +192,13 @@ def _as_json(value: Decimal) -> int | float:
 def hear_number(text: str, locale: Locale) -> Hearing[int | float]:
     said = read(text)
     amounts = find_amounts(said, locale)
-    mentions = [Mention(each.start, each.end, tuple(map(_as_json, each.values))) for each, _ in amounts]
+    mentions: list[Mention[int | float]] = []
+    for each, _ in amounts:
+        values = [_as_json(each.values[0])]
+        if mentions and values[0] < 1000 and corrects(said, mentions[-1].end, each.start):
+            # «Пять тысяч, нет, шесть».
+            scales = (numbers.SCALES.get(word) for word in said.words[mentions[-1].start : mentions[-1].end])
+            if (scale := next(filter(None, scales), None)) and not mentions[-1].values[0] % scale:
+                values.append(_as_json(_trimmed(each.values[0] * scale)))
+        mentions.append(Mention(each.start, each.end, tuple(values)))
     return conclude(said, mentions, numbers.COUNTED)

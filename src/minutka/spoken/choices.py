@@ -133,10 +133,23 @@ def _by_position(said: Utterance, count: int) -> list[Mention[int]]:
             continue
         if words[end : end + 2] == ["с", "конца"] or words[end] == "last":
             place, end = count + 1 - place, end + 1 + (words[end] != "last")
-        following = words[end]
-        if said.pauses_before(end) or following in talk.AFTER_POSITION or not following:
+        is_aside = word in ("first", "second") and words[at - 1] != "the" and said.pauses_before(end)
+        if is_aside and not only_fillers_around(said, [(start, end)], numbers.ORDINALS):  # "First, how much is it?"
+            continue
+        if said.pauses_before(end) or words[end] in talk.AFTER_POSITION or not words[end]:
             mentions.append(Mention(start, end, (place - 1,) if 1 <= place <= count else ()))
     return mentions
+
+
+def _earliest_or_latest(said: Utterance, labels: list[_Label]) -> list[Mention[int]]:
+    if not labels or not all(label.day or label.moment is not None for label in labels):
+        return []
+    order = sorted(range(len(labels)), key=lambda at: (labels[at].day or date.min, labels[at].moment or time.min))
+    return [
+        Mention(at, at + 1, (order[-(word in talk.LATEST)],))
+        for at, word in enumerate(said.words)
+        if word in talk.EARLIEST or word in talk.LATEST
+    ]
 
 
 def _is_a_place(said: Utterance, at: int) -> bool:
@@ -161,10 +174,17 @@ def hear_choice(text: str, labels: Sequence[str], locale: Locale, *, by_position
     if by_moment and by_words.values:
         both = tuple(index for index in by_moment.values if index in by_words.values)
         return Hearing(both, by_moment.rest)
-    if by_moment and (by_moment.values or not (by_position and said.size == 1)):
+    is_typed_place = by_position and said.size == 1 and said.is_figure(0)
+    if by_moment and (by_moment.values or not is_typed_place):
         return by_moment
     if by_words.values or not by_position:
         return by_words
+    if extreme := _earliest_or_latest(said, known):
+        return conclude(said, extreme, _ALSO_PLAIN)
+    # Among "4", "6" and "8", "two" is a number that is not on offer.
+    are_numbers = any(label.terms and label.terms[0].isdigit() for label in known)
+    if are_numbers and talk.NUMBERING.isdisjoint(said.words) and find_amounts(said, locale):
+        return Hearing(rest=text)
     hearing = conclude(said, _by_position(said, len(labels)), _ALSO_PLAIN)
     return hearing if hearing.values else Hearing(rest=text)
 

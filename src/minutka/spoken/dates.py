@@ -17,10 +17,10 @@ _DAY = rf"(?:{_ORDINAL}|w[23]0 w[1-9] |w[12]?\d |w30 |\d\d? )"
 _YEAR_END = r"(?:(?:w[2-9]0 )?[gnow]\d\d? )"
 _YEAR = (
     rf"(?:(?:, |of )?(?P<year>(?:19|20)\d\d (?:th. )?{CLOSES}(?!unit )|w2 thousand (?:and )?{_YEAR_END}?"
-    rf"|(?:w1 )?thousand w900 {_YEAR_END}|w(?:19|20) (?:w0 w\d |w[1-9]\d (?:w\d )?)(?!am |pm |chasa )"
+    rf"|(?:w1 )?thousand w900 {_YEAR_END}|w(?:19|20) (?:w0 w\d |w[1-9]\d (?:w\d )?)(?!am |pm |eve |chasa )"
     r"|(?:(?:w[2-9]0 )?g\d\d? |\d\d (?:thg )?)(?=year ))(?:year )?|(?:of |at )?(?P<shift>this|next|last) year )?"
 )
-_CLOCK = r"(?:am |pm |oclock |: |chasa? )"
+_CLOCK = r"(?:am |pm |eve |oclock |: |chasa? )"
 _WEEK = r"(?:this|next|last) week "
 
 
@@ -79,6 +79,8 @@ def _figures(match: re.Match[str], locale: Locale) -> Days:
     if locale.language == "ru":
         return day_first
     month_first = _day_of(first, second, int(year) if year else None, locale.now.date())
+    if not year and " . " in match[0]:
+        return ()
     if locale.country not in _MONTH_FIRST_COUNTRIES:
         return day_first or month_first
     if " . " in match[0] or locale.country == "CA":
@@ -137,7 +139,7 @@ _SPAN = rf"(?P<count>{COUNT}|a (?:couple (?:of )?)?|couple )?(?P<unit>day|dnya|w
 Rule = tuple[re.Pattern[str], Callable[[re.Match[str], Locale], Days]]
 # These name their month.
 CALENDAR_RULES: tuple[Rule, ...] = (
-    (pattern(rf"{OPENS}(\d{{4}}) [-./] (\d\d?) [-./] (\d\d?) {CLOSES}(?:iso )?"), _iso),
+    (pattern(rf"{OPENS}(\d{{4}}) [-./] (\d\d?) [-./] (\d\d?) {CLOSES}"), _iso),
     (pattern(rf"{OPENS}(?P<a>[0-3]?\d) (?P<by>[-./]) (?P<b>[0-3]?\d) (?P=by) "
              rf"(?P<year>(?:19|20)\d\d|(?<!- )\d\d) {CLOSES}(?:year )?"), _figures),
     (pattern(rf"(?P<day>{_DAY})(?:date )?ru(?P<month>\d+) {_YEAR}"), _named),
@@ -145,7 +147,7 @@ CALENDAR_RULES: tuple[Rule, ...] = (
     # "For 4 March 3rd" is the third; in "2 may be enough" there is no month.
     (pattern(rf"(?<!: )(?P<day>{_DAY})en(?P<month>\d+) (?!(?:the )?{_ORDINAL}|\d\d? (?!{_CLOCK}))"
              rf"(?!(?<=en5 )verb ){_YEAR}"), _named),
-    (pattern(rf"en(?P<month>\d+) (?:the )?(?P<day>{_DAY})(?![./:] \d|glued |am |pm |oclock ){_YEAR}"), _named),
+    (pattern(rf"en(?P<month>\d+) (?:the )?(?P<day>{_DAY})(?![./:] \d|glued |am |pm |eve |oclock ){_YEAR}"), _named),
     (pattern(rf"(?P<day>{_DAY})(?:date |day )?(?:of |in |at )?(?:the )?(?P<shift>this|next|last) month "),
      _day_in_month),
     (pattern(r"(?P<shift>this|next|last) month (?:, )?(?:for )?(?:the )?" rf"(?P<day>{_ORDINAL})(?:date )?"),
@@ -157,12 +159,12 @@ RELATIVE_RULES: tuple[Rule, ...] = (
     (pattern(rf"{_SPAN}(?:from|after|before) (?P<base>now|rel-?\d|wd\d) "), _counted),
     (pattern(rf"(?:through |in (?=\w+ (?:\w+ )?(?:of )?(?:day|week|month|year) )){_SPAN}"), _counted),
     (pattern(rf"{_SPAN}ago "), _counted),
-    (pattern(r"(?:after (?=rel1 ))?rel(?P<days>-?\d) |tonight |this (?=am |pm |afternoon )"), _relative),
+    (pattern(r"(?:after (?=rel1 ))?rel(?P<days>-?\d) |tonight |this (?=am |pm |eve |afternoon )"), _relative),
     (pattern(rf"(?:(?P<before>{_WEEK})(?:, )?(?:at |for )?)?(?:(?P<which>this|next|last) )?wd(?P<weekday>\d) "
              rf"(?:(?:, )?(?:of |for )?(?:the )?(?P<after>{_WEEK}))?"), _weekday),
 )  # fmt: skip
 # An ordinal before a noun, or "the first one", is no day.
 LONE_DAY = pattern(
-    rf"(?P<day>{_DAY})date |(?:(?<=the )|(?<=for )|(?<!a )(?=\d|w|g|n(?!2 )))"
+    rf"(?P<day>{_DAY})date |(?:(?<=the )|(?<=for )|(?<!a )(?!n[12] .))"
     rf"(?P<ordinal>(?:w[23]0 )?[gn]\d\d? |\d\d? th[gn] )(?!_ |w1 |of |option ){NO_NOUN}"
 )

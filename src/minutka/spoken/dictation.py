@@ -1,6 +1,6 @@
 """A number of a known shape, put together from runs of digits, their corrections and earlier turns."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from minutka.spoken.hearing import (
@@ -13,7 +13,8 @@ from minutka.spoken.hearing import (
     standing,
     stretches,
 )
-from minutka.spoken.runs import Group, Reading, Run, digits_of
+from minutka.spoken.lexicon import talk
+from minutka.spoken.runs import Reading, Run, digits_of
 from minutka.spoken.utterance import Utterance
 
 
@@ -25,80 +26,120 @@ class Shape(Protocol):
 
     def can_grow(self, digits: str) -> bool: ...
 
-    def allows_split(self, likely: Reading, split: Reading) -> bool:
-        """Whether a caller could have meant the less likely grouping."""
+    def allows_split(self, split: Reading) -> bool:
+        """Whether a caller could have meant this less likely grouping."""
 
     def within(self, run: Run) -> list[Mention[str]]:
         """Values in a run that holds more than one number."""
-
-
-def _completed(shape: Shape, before: str, readings: tuple[Reading, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, (shape.complete(before + digits_of(each)) for each in readings))))
 
 
 def _alike(first: str, second: str) -> int:
     return sum(map(str.__eq__, first, second))
 
 
-def _kept_before_repair(shape: Shape, old: Reading, new: str) -> str | None:
-    """The digits that stand when `new` replaces only the end of `old`: "482 915, sorry, 916"."""
-    digits = digits_of(old)
+def _kept_before_repair(shape: Shape, old: list[str], new: str) -> str:
+    """The digits that stand when `new` replaces only the end of the `old` groups: "482 915, sorry, 916"."""
+    digits = "".join(old)
     for dropped in range(1, min(len(new), len(digits) - 1) + 1):
         kept, tail = digits[:-dropped], digits[-dropped:]
         if shape.complete(kept + new):
-            like_tail, like_start = _alike(tail, new), _alike(digits, new[:dropped] if dropped > 1 else new[:2])
-            is_last_group = dropped == len(old[-1].digits) and not like_start
-            if is_last_group or (2 * like_tail >= dropped > 1 and like_tail > like_start):
+            like_tail = _alike(tail, new)
+            rivals = [group for group in old[:-1] if len(group) == len(new) > 1]
+            like_other = max(_alike(group, new) for group in (digits[:1], digits * (digits[0] == new[0]), *rivals))
+            is_last_group = dropped == len(old[-1]) and not like_other
+            if is_last_group or (2 * like_tail >= dropped > 1 and like_tail > like_other):
                 return kept
-    return None
+    return ""
 
 
-def _continues(said: Utterance, run: Run) -> bool:
-    """Whether nothing before the first run takes back the digits of earlier turns."""
-    return not run.plus and not corrects(said, 0, run.start) and not is_negated(said, run.start)
+@dataclass
+class _Dictation:
+    said: Utterance
+    shape: Shape
+    so_far: str
+    mentions: list[Mention[str]] = field(default_factory=list)
+    unfinished: dict[int, str] = field(default_factory=dict)
+    """The digits of incomplete numbers, by the token where each starts."""
+    last_groups: list[str] = field(default_factory=list)
+
+    def _completed(self, before: str, readings: tuple[Reading, ...]) -> tuple[str, ...]:
+        values = (self.shape.complete(before + digits_of(reading)) for reading in readings)
+        return tuple(dict.fromkeys(filter(None, values)))
+
+    def _digits_before(self, run: Run, digits: str) -> str | None:
+        """What an incomplete run carries on from. None when it fits neither as a continuation nor as a new start."""
+        said, shape = self.said, self.shape
+        if run.plus or is_negated(said, run.start):
+            return "+" * run.plus
+        if not self.mentions:
+            if not self.so_far or not talk.CORRECTIONS.isdisjoint(said.words[: run.start]):
+                return ""
+            if shape.complete(self.so_far + digits) or shape.can_grow(self.so_far + digits):
+                return self.so_far
+            return "" if digits.startswith(self.so_far) else None
+        last = self.mentions[-1]
+        if self.last_groups and corrects(said, last.end, run.start):
+            return _kept_before_repair(shape, self.last_groups, digits)
+        # «Код 916, номер 123 45 67».
+        begun = self.unfinished.get(last.start, "")
+        if said.words[last.end : run.start] in (["number"], ["номер"]) and shape.complete(begun + digits):
+            del self.unfinished[self.mentions.pop().start]
+            return begun
+        return ""
+
+    def _by_splitting(self, run: Run, before: str, digits: str) -> tuple[str, ...]:
+        """Reads «сто двадцать три» as 120 3 or 100 23 where only that makes the number whole."""
+        # With two digits missing, a pause before the last group is likelier, unless the caller shows otherwise.
+        has_finished = self.said.words[run.end] in talk.POLITENESS or self.so_far == before + digits
+        splits = tuple(
+            split
+            for split in run.split
+            if self.shape.allows_split(split) and (has_finished or len(digits_of(split)) == len(digits) + 1)
+        )
+        return self._completed(before, splits)
+
+    def add(self, run: Run) -> None:
+        likely, before = run.likely[0], "+" * run.plus
+        digits, values = digits_of(likely), self._completed(before, run.likely)
+        if not values and (inner := self.shape.within(run)):
+            self.mentions += inner
+            self.last_groups = []
+            return
+        is_repeated = self.so_far == before + digits and not self.shape.complete(self.so_far + digits)
+        if not values and not (is_repeated and self._by_splitting(run, before, digits)):
+            if (carried := self._digits_before(run, digits)) is None:
+                return
+            before, values = carried, self._completed(carried, run.likely)
+        if not values and self.shape.can_grow(before + digits):
+            values = self._by_splitting(run, before, digits)
+            if not (values and is_repeated):
+                self.unfinished[run.start] = before + digits
+        is_repair = self.mentions and corrects(self.said, self.mentions[-1].end, run.start)
+        if values or run.start in self.unfinished or is_repair:
+            self.mentions.append(Mention(run.start, run.end, values))
+            self.last_groups = [before, *(group.digits for group in likely)]
+
+    def hearing(self) -> Hearing[str]:
+        said, mentions = self.said, self.mentions
+        kept = standing(said, mentions)
+        if whole := [mention for mention in kept if mention.values and mention.start not in self.unfinished]:
+            # Short numbers are left for other readers, unless they may change it: «482915, не 29, а 28».
+            last = mentions[-1]
+            if last.start in self.unfinished and not talk.DOUBTS.isdisjoint(said.words[whole[-1].end : last.start]):
+                return Hearing(rest=said.text)
+            strays = {mention.start for mention in kept} & self.unfinished.keys()
+            return conclude(said, [mention for mention in mentions if mention.start not in strays])
+        if len(kept) != 1 or kept[0].start not in self.unfinished:
+            return Hearing(rest=said.text)
+        partial = self.unfinished[kept[0].start]
+        if kept[0].values:
+            return replace(conclude(said, mentions), plain=False, partial=partial)
+        return Hearing((), said.text, only_fillers_around(said, stretches(mentions)), partial)
 
 
 def hear_dictated(said: Utterance, runs: list[Run], shape: Shape, so_far: str) -> Hearing[str]:
-    mentions: list[Mention[str]] = []
-    unfinished: dict[int, str] = {}
-    previous: tuple[Reading, int] | None = None
+    dictation = _Dictation(said, shape, so_far)
     for run in runs:
-        if not run.likely:
-            continue
-        sign, likely = "+" * run.plus, run.likely[0]
-        before, values = sign, _completed(shape, sign, run.likely)
-        if not values and (inner := shape.within(run)):
-            mentions += inner
-            previous = None
-            continue
-        is_repair = previous is not None and corrects(said, previous[1], run.start)
-        if not values and previous and is_repair and not is_negated(said, run.start):
-            before = _kept_before_repair(shape, previous[0], digits_of(likely)) or sign
-        elif not values and so_far and run is runs[0] and _continues(said, run):
-            if shape.complete(so_far + digits_of(likely)) or shape.can_grow(so_far + digits_of(likely)):
-                before = so_far
-            elif not digits_of(likely).startswith(so_far):
-                continue
-        values = values or _completed(shape, before, run.likely)
-        if not values and shape.can_grow(before + digits_of(likely)):
-            unfinished[run.start] = before + digits_of(likely)
-            values = _completed(shape, before, tuple(each for each in run.split if shape.allows_split(likely, each)))
-        if values or run.start in unfinished or is_repair:
-            mentions.append(Mention(run.start, run.end, values))
-            previous = ((Group(before, run.start, run.start), *likely), run.end)
-    return _conclude(said, mentions, unfinished)
-
-
-def _conclude(said: Utterance, mentions: list[Mention[str]], unfinished: dict[int, str]) -> Hearing[str]:
-    kept = standing(said, mentions)
-    if whole := [mention for mention in kept if mention.values and mention.start not in unfinished]:
-        # Stray short numbers beside a whole one are left for other readers, unless they change it: "482915 or 16".
-        strays = {mention.start for mention in kept} - {mention.start for mention in whole}
-        starts = {mention.start for mention in mentions if said.words[mention.start - 1] not in ("or", "или")}
-        return conclude(said, [mention for mention in mentions if mention.start not in strays & starts])
-    if len(kept) != 1 or kept[0].start not in unfinished:
-        return Hearing(rest=said.text)
-    partial = unfinished[kept[0].start]
-    if kept[0].values:
-        return replace(conclude(said, mentions), plain=False, partial=partial)
-    return Hearing((), said.text, only_fillers_around(said, stretches(mentions)), partial)
+        if run.likely:
+            dictation.add(run)
+    return dictation.hearing()

@@ -22,11 +22,8 @@ class _FixedLength:
     def can_grow(self, digits: str) -> bool:
         return len(digits) < self.length and not digits.startswith("+")
 
-    def allows_split(self, likely: Reading, split: Reading) -> bool:
-        # «Четыреста восемьдесят два» is half of six digits, not 400 80 2.
-        sizes = {len(group.digits) for group in likely}
-        is_even_start = len(sizes) == 1 and self.length % sizes.pop() == 0
-        return not is_even_start and len(split) == len(likely) + 1
+    def allows_split(self, split: Reading) -> bool:
+        return True
 
     def within(self, run: Run) -> list[Mention[str]]:
         reading = run.likely[0]

@@ -12,7 +12,19 @@ _ADDRESS = r"[\w%+'-]{1,64}(?:\.[\w%+'-]{1,64}){0,8}@(?:[^\W_][\w-]{0,62}\.){1,8
 _TYPED = re.compile(rf"(?<![\w.%+@-])(?!'){_ADDRESS}(?![\w@-])")
 _WHOLE = re.compile(_ADDRESS)
 _LONGEST_PART = 48
-_STOPS = (talk.FILLERS | talk.REPAIR_WORDS | talk.ORS) - {"mail", "e", "a", "i", "а", "и", "в", "с", "к", "у", "э"}
+_STOPS = (talk.FILLERS | talk.REPAIR_WORDS | talk.ORS | letters.NO_NAMES) - {
+    "mail",
+    "e",
+    "a",
+    "i",
+    "а",
+    "и",
+    "в",
+    "с",
+    "к",
+    "у",
+    "э",
+}
 
 
 def _pieces(said: Utterance, start: int, end: int, table: dict[int, str]) -> str:
@@ -65,7 +77,7 @@ def _name_starts(said: Utterance, end: int, earliest: int) -> list[int]:
         word, before = said.words[at], said.words[at - 1]
         if at == earliest or not _is_tied(said, at):
             if at == earliest or before in _STOPS or (said.pauses_before(at) and len(before) > 2):
-                return [at] if len(starts) < 2 else [at, *starts]
+                return [at, *starts]
             if min(len(word), len(before)) > 1 and not any(map(_is_spelling, (word, before))):
                 starts.append(at)
         at -= 1
@@ -84,7 +96,9 @@ def _spelled(said: Utterance) -> list[Mention[str]]:
         domain_start = at if "@" in said.gaps[at] else at + 1 if said.words[at] in letters.AT_SIGNS else None
         if domain_start is None or (end := _domain_end(said, domain_start)) is None:
             continue
-        if not (starts := _name_starts(said, at, mentions[-1].end if mentions else 0)) or said.words[at - 1] in _STOPS:
+        if not (starts := _name_starts(said, at, mentions[-1].end if mentions else 0)) or (
+            said.words[at - 1] in _STOPS and not _is_tied(said, at - 1)
+        ):
             continue
         addresses = (
             f"{_pieces(said, start, at, table)}@{_pieces(said, domain_start, end, table)}"

@@ -16,7 +16,7 @@ from minutka.spoken.utterance import Utterance, read
 
 T = TypeVar("T")
 _LOOSE_NUMBER = pattern(rf"(?<!\d )(?:{OPENS}|(?<=# - )){COUNT}(?:(?=- #)|{CLOSES}){NO_NOUN}(?!w?\d)")
-_PERIOD = re.compile(r"(?:en(?!5)|ru)\d|(?:next|last) (?:week|month|year) |[no]\d+ wd")
+_PERIOD = re.compile(r"(?:en(?!5)|ru)\d|(?:next|last) (?:week|month|year) |[no]\d+ wd|after next ")
 _CAN_BE_A_MOMENT = pattern(r"(?:w?\d|[gno]\d|wd|rel|to?ni|this|half|chas|noon|midn|day|week|month|year|hour)")
 
 
@@ -122,7 +122,7 @@ def find_moments(said: Utterance, locale: Locale) -> Moments:
 
 
 def _unless_a_bound(said: Utterance, mention: Mention[T]) -> Mention[T]:
-    """ "After five" names no one time."""
+    """A bound such as "after five" names no one time."""
     before = [word for word in said.words[max(mention.start - 2, 0) : mention.start] if word not in ("the", "than")]
     return replace(mention, values=()) if before and before[-1] in BOUNDS else mention
 
@@ -142,7 +142,7 @@ def hear_time(text: str, locale: Locale) -> Hearing[time]:
     said = read(text)
     moments = find_moments(said, locale)
     times = moments.times
-    if not times:
-        if only_fillers_around(said, stretches(moments.bare_times) + stretches(moments.dates), PARTS_OF_DAY | LINKS):
-            times = moments.bare_times
+    claimed = stretches(moments.bare_times) + stretches(moments.dates)
+    if not times and only_fillers_around(said, claimed, PARTS_OF_DAY | LINKS):
+        times = moments.bare_times
     return conclude(said, [_unless_a_bound(said, mention) for mention in times], PARTS_OF_DAY)

@@ -1,5 +1,7 @@
 """Numbers as words."""
 
+import re
+
 from minutka.spoken.lexicon.numbers import EN_CARDINALS, EN_ORDINALS, RU_CASES, RU_ORDINAL_STEMS
 from minutka.spoken.lexicon.units import RU_SCALES, Case, Noun
 
@@ -35,13 +37,18 @@ def _addends(number: int) -> list[int]:
     return [part for part in (number - rest, *((rest,) if rest < 20 else (rest - rest % 10, rest % 10))) if part]
 
 
+def _with_yo(word: str) -> str:
+    """The tables are folded for listening, but a synthesiser needs the ё."""
+    return re.sub(r"(?<=р)е(?=х|м$|мст)|(?<=четв)е", "ё", word)
+
+
 def _russian_word(value: int, case: Case, gender: str) -> str:
     is_direct = case in (Case.NOMINATIVE, Case.ACCUSATIVE)
     if value == 1 and gender == "f":
         return _FEMININE_ONE[case]
     if is_direct and (value, gender) in ((1, "n"), (2, "f")):
         return "одно" if value == 1 else "две"
-    return RU_CASES[value][0 if is_direct else case].replace("трех", "трёх").replace("четырех", "четырёх")
+    return _with_yo(RU_CASES[value][0 if is_direct else case])
 
 
 def agreeing(noun: Noun, count: int, case: Case = Case.NOMINATIVE) -> str:
@@ -55,7 +62,8 @@ def agreeing(noun: Noun, count: int, case: Case = Case.NOMINATIVE) -> str:
 
 
 def russian(number: int, case: Case = Case.NOMINATIVE, gender: str = "m") -> str:
-    words, rest = [], number
+    words: list[str] = []
+    rest = number
     for scale, noun in RU_SCALES.items():
         count, rest = divmod(rest, scale)
         if count:
@@ -75,5 +83,5 @@ def russian_ordinal(number: int, ending: str) -> str:
         word = "трет" + _THIRD.get(ending, "ьим")
     else:
         is_stressed = ending == "ый" and last in (0, 2, 6, 7, 8, 40)
-        word = RU_ORDINAL_STEMS[last].replace("четверт", "четвёрт") + ("ой" if is_stressed else ending)
+        word = _with_yo(RU_ORDINAL_STEMS[last]) + ("ой" if is_stressed else ending)
     return f"{russian(number - last)} {word}" if number > last else word

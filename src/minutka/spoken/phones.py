@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 from minutka.spoken.dictation import hear_dictated
 from minutka.spoken.hearing import Hearing, Locale, Mention
@@ -77,8 +78,10 @@ class PhoneShape:
     def can_grow(self, digits: str) -> bool:
         return len(digits) < (14 if digits.startswith("+") and digits[1] not in "17" else 11 + digits.startswith("+"))
 
-    def allows_split(self, likely: Reading, split: Reading) -> bool:
-        return [len(group.digits) for group in split] in ([3, 3, 2, 2], [1, 3, 3, 2, 2])
+    def allows_split(self, split: Reading) -> bool:
+        """A phone's last four and last seven digits start a group, and an area code is not cut in two."""
+        remaining = set(accumulate(len(group.digits) for group in reversed(split)))
+        return {4, 7} <= remaining and (9 in remaining) == (8 in remaining)
 
     def within(self, run: Run) -> list[Mention[str]]:
         """A phone said right before or after another number."""
@@ -87,7 +90,7 @@ class PhoneShape:
             for phone, other in ((reading[:cut], reading[cut:]), (reading[cut:], reading[:cut])):
                 plus = run.plus and phone[0] is reading[0]
                 value = self.complete("+" * plus + digits_of(phone))
-                if value and len(digits_of(other)) >= _SHORTEST_NEIGHBOUR:
+                if value and (len(digits_of(other)) >= _SHORTEST_NEIGHBOUR or len(phone[0].digits) == 11):
                     found.append(
                         (self._clarity(phone, other, plus), Mention(phone[0].start - plus, phone[-1].end, (value,)))
                     )
@@ -113,7 +116,7 @@ def phone_was_said(phone: str, text: str, locale: Locale) -> bool:
     said = read(text)
     shape = PhoneShape(said, locale.country)
     for run in find_runs(said, locale):
-        for digits in map(digits_of, run.likely + run.split):
+        for digits in map(digits_of, (*run.likely, *filter(shape.allows_split, run.split))):
             if phone in (digits, shape.complete("+" * run.plus + digits)) and normalise_phone("+" + phone, ""):
                 return True
         if run.likely and any(phone in mention.values for mention in shape.within(run)):

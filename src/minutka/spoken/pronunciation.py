@@ -25,7 +25,7 @@ _MARKUP = tuple(
         (r"\b(?:https?://|www\.)\S*[^\s.,;:!?)]", ""),
         (r"</?[A-Za-z][^<>]{0,200}>|```\w*|\|", " "),
         (r"^ {0,8}(?:#{1,6}|[-*•>]) +|[*`~]+|[\u2600-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]", ""),
-        (r"(?<=\w)\n+(?=\S)", ". "),
+        (r"(?<=\w) {0,8}\n\s*(?=\S)", ". "),
     )
 )
 
@@ -50,6 +50,8 @@ def _agreement(count: int, noun: str, case: Case) -> tuple[Case, str]:
     """The case and gender that the ending of the counted noun shows: «2 заявки», «1 место», «с 3 детьми»."""
     case = next((shown for endings, shown in units.CASE_OF_ENDING if noun.endswith(endings)), case)
     is_direct = case in (Case.NOMINATIVE, Case.ACCUSATIVE)
+    if is_direct and 2 <= count <= 4 and noun.endswith(("ей", "ов", "ых")):  # «на 2 гостей»
+        return Case.GENITIVE, "m"
     if count % 10 == 2:
         return case, "f" if noun.endswith(("ы", "и")) else "m"
     if count % 10 != 1 or count % 100 == 11:
@@ -69,11 +71,8 @@ def _agreement(count: int, noun: str, case: Case) -> tuple[Case, str]:
 
 
 def _email(match: re.Match[str], locale: Locale) -> str:
-    return re.sub(
-        r"[@._+-]|\d+",
-        lambda part: f" {_SIGNS[locale.language].get(part[0]) or pronounce_digits(part[0], locale)} ",
-        match[0],
-    ).strip()
+    signs, parts = _SIGNS[locale.language], re.findall(r"[@._+-]|\d+|[^\W\d_]+", match[0])
+    return " ".join(signs.get(part) or pronounce_digits(part, locale) or part for part in parts)
 
 
 def _phone(match: re.Match[str], locale: Locale) -> str:
@@ -179,6 +178,7 @@ _OWN: dict[str, tuple[_Rule, ...]] = {
         (r"(?<![\d-])\b(\d\d?)[-–](?=\d\d?\b(?!-))", lambda match, _: f"{match[1]} to "),
     ),
 }  # fmt: skip
+_NUMBER_SIGN = re.compile(r"(?i:(номер\w{0,2}|number) )?[№#] ?(?=\d)")
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 
 
@@ -203,9 +203,7 @@ def pronounce(text: str, locale: Locale) -> str:
     for markup, replacement in _MARKUP:
         text = markup.sub(replacement, text)
     text = _EMAIL.sub(lambda match: _email(match, locale), text)
-    text = re.sub(
-        r"(?i:(номер\w{0,2}|number) )?[№#] ?(?=\d)", lambda match: f"{match[1] or _SIGNS[locale.language]['#']} ", text
-    )
+    text = _NUMBER_SIGN.sub(lambda match: f"{match[1] or _SIGNS[locale.language]['#']} ", text)
     if any(map(str.isdecimal, text)):
         for source, say in _rules(locale.language):
             text = _replace(source, say, text, locale)

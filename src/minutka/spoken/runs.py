@@ -30,7 +30,7 @@ class Run:
     likely: tuple[Reading, ...]
     """The readings with the fewest groups: «сто двадцать три» as 123. None for a run too long to be a number."""
     split: tuple[Reading, ...] = ()
-    """Those with more: 100 23."""
+    """Those with one more: 100 23."""
     plus: bool = False
 
 
@@ -118,7 +118,7 @@ def _read_run(said: Utterance, steps: dict[int, list[tuple[Group, int | None]]],
         tails[at] = sorted(options, key=len)[:_MOST_READINGS] if len(options) > 1 else options
     readings = tails[start]
     likely = [reading for reading in readings if len(reading) == len(readings[0])]
-    split = [reading for reading in readings if 0 < len(reading) - len(readings[0]) <= 2]
+    split = [reading for reading in readings if len(reading) == len(readings[0]) + 1]
     if said.words[start] in numbers.OHS and not plus:
         # A first "oh" is a zero or a sigh.
         sighed = [reading[1:] for reading in likely if reading[1:]]

@@ -16,7 +16,7 @@ _LONGEST_FIGURE = 4
 # Pieces of patterns. Every symbol ends with a space.
 COUNT = r"(?:w[2-9]0 w[1-9] |w\d\d? |\d\d? )"
 # Not a part of a longer chain of figures, such as a phone.
-OPENS = r"(?<!\d [-./:] )(?<!glued )"
+OPENS = r"(?<!\d [-./:] )(?<!glued )(?<!sign )"
 CLOSES = r"(?![-./:] \d|glued |th. )"
 NO_NOUN = r"(?!unit |day |dnya |nochi |week |month |year |hour |minute |hundred |thousand )"
 

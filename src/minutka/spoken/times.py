@@ -13,11 +13,11 @@ _MINUTES = r"(?:w0 w\d |w[2-5]0 w[1-9] |w1\d |w[2-5]0 |[0-5]\d )"
 _DIAL = r"(?:w\d |w1[0-2] |\d |1[0-2] |chas |noon |midnight )"
 _COMING_HOUR = r"(?:g\d |g1[0-2] |\d\d? thg )"
 _LEAD = r"(?:(?<=at )|(?<=near )|(?<=after )|(?<=before ))"
-_PARTS = r"(?:in the |at |this )?(?P<part>am|pm|afternoon|night|dnya|nochi) "
+_PARTS = r"(?:in the |at |this )?(?P<part>am|pm|eve|afternoon|night|dnya|nochi) "
 _PART = rf"(?:{_PARTS})?"
-_SURE_PART = r"(?=(?:in the |at |this )?(?:am|pm|afternoon) |at night |tonight )"
+_SURE_PART = r"(?=(?:in the |at |this )?(?:am|pm|eve|afternoon) |at night |tonight )"
 
-PART_OF_DAY = pattern(r"(?<!good )(am|pm|afternoon|night|tonight) ")
+PART_OF_DAY = pattern(r"(?<!good )(am|pm|eve|afternoon|night|tonight) ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +36,9 @@ class Clock:
         part = self.part or (None if self.exact else part_nearby)
         if self.hour > 12 or self.hour == 0 or (self.exact and not part):
             options = [minute]
-        elif part:
+        elif part and not (part == "pm" and self.hour == 12 and self.minutes < 0):
             # Each part of the day stands for the twelve hours from this minute on.
-            first = {"am": 0, "afternoon": 600, "dnya": 600, "pm": 720}.get(part, 1080)
+            first = {"am": 0, "afternoon": 600, "dnya": 600, "pm": 720, "eve": 780}.get(part, 1080)
             options = [(first + (minute - first) % 720) % 1440]
             if part == "tonight" and 240 <= options[0] < 360:
                 options = [options[0] + 720]
@@ -60,10 +60,10 @@ def _minutes(match: re.Match[str]) -> int:
 
 def _digital(match: re.Match[str], locale: Locale) -> Clock:
     hour = match["hour"].strip()
-    exact = hour.isdigit() and len(hour) == 2 and (hour[0] == "0" or locale.language == "ru" or "iso" in match.string)
-    minutes = total(match.groupdict().get("minutes") or "")
-    written_in_full = exact and (hour[0] == "0" or bool(match.groupdict().get("minutes")))
-    return Clock(1 if hour == "chas" else total(hour), minutes, match["part"], written_in_full)
+    minutes = match.groupdict().get("minutes") or ""
+    is_iso = match.string.endswith("iso ", 0, match.start())
+    in_full = len(hour) == 2 and hour.isdigit() and bool(minutes) and (locale.language == "ru" or is_iso)
+    return Clock(1 if hour == "chas" else total(hour), total(minutes), match["part"], in_full or hour[0] == "0")
 
 
 def _past(match: re.Match[str], locale: Locale) -> Clock:
@@ -92,7 +92,8 @@ def _from_now(match: re.Match[str], locale: Locale) -> Clock:
 Rule = tuple[re.Pattern[str], Callable[[re.Match[str], Locale], Clock]]
 TIME_RULES: tuple[Rule, ...] = (
     (pattern(rf"(?:through|in) (?=(?:\w+ ){{0,3}}(?:chasa?|hour|halfhour|minute) )(?P<hours>halfhour |half a hour "
-             rf"|(?:{COUNT}|a |a couple (?:of )?|couple |hourandhalf )?(?:and a half )?(?:chasa?|hour) (?:and a half )?)?"
+             rf"|(?:{COUNT}|a |(?:a )?couple (?:of )?|hourandhalf )?(?:and a half )?(?:chasa?|hour) "
+             r"(?:and a half )?)?"
              rf"(?:(?:and )?(?P<minutes>{COUNT})minute )?(?<!in )(?<!through )"), _from_now),
     (pattern(rf"(?<!\d [./:] )(?P<hour>\d\d? ): (?P<minutes>\d\d )(?:: \d\d )?(?:chasa )?{_PART}"), _digital),
     (pattern(rf"less (?:quarter |(?P<minutes>{COUNT})(?:minute )?)(?P<hour>{_DIAL}){_PART}"), _to),
@@ -103,17 +104,19 @@ TIME_RULES: tuple[Rule, ...] = (
              rf"(?P<hour>{_DIAL})(?:oclock )?{NO_NOUN}{_PART}"), _to),
     (pattern(r"(?:w12 |12 )?(?P<hour>noon |midnight )(?P<minutes>)(?P<part>)"), _past),
     (pattern(rf"(?P<hour>{_HOUR}|chas )(?:chasa? )?(?P<minutes>{COUNT})minute {_PART}"), _digital),
-    (pattern(rf"{OPENS}(?P<hour>{_HOUR})(?:[-.] |chasa? )?(?P<minutes>{_MINUTES})(?:{_SURE_PART}|(?=dnya |nochi )){_PART}"),
-     _digital),
-    (pattern(rf"{_LEAD}(?P<hour>{_HOUR}|chas )(?:[-.] |chasa? )?(?P<minutes>{_MINUTES}){CLOSES}{NO_NOUN}(?!w?\d+ w?\d){_PART}"),
-     _digital),
+    (pattern(rf"{OPENS}(?P<hour>{_HOUR})(?:[-.] |chasa? )?(?P<minutes>{_MINUTES})"
+             rf"(?:{_SURE_PART}|(?=dnya |nochi )){_PART}"), _digital),
+    (pattern(rf"{_LEAD}(?P<hour>{_HOUR}|chas )(?:[-.] |chasa? )?(?P<minutes>{_MINUTES}){CLOSES}{NO_NOUN}"
+             rf"(?!w?\d+ w?\d){_PART}"), _digital),
+    (pattern(rf"(?<=for )(?P<hour>1[3-9] |2[0-3] |\d\d? (?=[-.] [0134][05] (?<!\. 10 )))[-.] (?P<minutes>[0-5]\d )"
+             rf"{CLOSES}{NO_NOUN}{_PART}"), _digital),
     (pattern(rf"(?:{_LEAD}|(?=\d+ (?:am|pm) ))(?P<hour>[012]?\d)(?P<minutes>[03]0 |[0-5]\d (?=am |pm )){CLOSES}"
-             rf"{NO_NOUN}(?!_ ){_PART}"), _digital),
+             rf"{NO_NOUN}(?!_ |\d|long ){_PART}"), _digital),
     (pattern(rf"(?<!: )(?P<hour>{_HOUR}|chas )(?:(?:w0 )?oclock |chasa? (?=dnya |nochi )|(?<=chas )(?=dnya |nochi )"
              rf"|(?:chasa? )?{_SURE_PART}){_PART}"), _digital),
     (pattern(rf"{_LEAD}(?P<hour>{_HOUR}|chas )(?:chasa? |(?=dnya |nochi )|{CLOSES}{NO_NOUN}(?!w?\d+ (?!unit )|of ))"
              rf"{_PART}"), _digital),
-    (pattern(rf"(?:(?<=am )|(?<=pm )|(?<=afternoon )|(?<=night ))(?P<hour>{_HOUR})(?P<minutes>{_MINUTES})?{CLOSES}"
+    (pattern(rf"(?:(?<=am )|(?<=pm )|(?<=eve )|(?<=afternoon )|(?<=night ))(?P<hour>{_HOUR})(?P<minutes>{_MINUTES})?{CLOSES}"
              rf"{NO_NOUN}(?!_ |w?\d){_PART}"), _digital),
 )  # fmt: skip
 # A time only where a time was asked for, as it can be a count as well: "seven thirty", «на семь».

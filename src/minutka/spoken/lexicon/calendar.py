@@ -4,34 +4,9 @@ from minutka.spoken.lexicon import inflected
 from minutka.spoken.lexicon.numbers import CARDINALS, COUNTED, OHS, ORDINALS, RU_ORDINAL_STEMS, SCALES
 from minutka.spoken.lexicon.talk import FILLERS, REPAIR_WORDS
 
-EN_MONTHS = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-]
-RU_MONTHS = [
-    "января",
-    "февраля",
-    "марта",
-    "апреля",
-    "мая",
-    "июня",
-    "июля",
-    "августа",
-    "сентября",
-    "октября",
-    "ноября",
-    "декабря",
-]
+_ENGLISH = "January February March April May June July August September October November December"
+_RUSSIAN = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря"
+EN_MONTHS, RU_MONTHS = _ENGLISH.split(), _RUSSIAN.split()
 _WEEKDAYS = (
     "monday mon понедельник понедельника понедельнику пн",
     "tuesday tue tues вторник вторника вторнику вт",
@@ -88,12 +63,14 @@ _MEANINGS = {
     "noon": "noon midday полдень полудню полудня",
     "midnight": "midnight полночь полуночи",
     "am": "am утра утром morning",
-    "pm": "pm вечера вечером вечер evening",
+    "pm": "pm",
+    "eve": "вечера вечером вечер evening",
     "afternoon": "afternoon днем обеда",
     "night": "night ночью",
     # Also counted nouns: «в три дня» is a time, «на три дня» is not.
     "dnya": "дня",
     "nochi": "ночи",
+    "sign": "$ € £ + № #",
     "verb": "be have not come need want",
     "option": "option variant вариант варианта",
     "good": "good доброго добрый доброй",
@@ -123,6 +100,8 @@ SYMBOLS = (
     | {word: symbol for symbol, words in (_MEANINGS | _MONTH_FORMS).items() for word in words.split()}
     | {"sept": "en9"}
 )
-PARTS_OF_DAY = frozenset(word for word, symbol in SYMBOLS.items() if symbol in ("am", "pm", "afternoon", "night"))
+PARTS_OF_DAY = frozenset(
+    word for word, symbol in SYMBOLS.items() if symbol in ("am", "pm", "eve", "afternoon", "night")
+)
 LINKS = frozenset(word for word, symbol in SYMBOLS.items() if symbol in ("and", "or", "to")) | {"through", "а"}
 BOUNDS = frozenset(word for word, symbol in SYMBOLS.items() if symbol in ("after", "before"))

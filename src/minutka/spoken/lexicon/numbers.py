@@ -3,8 +3,9 @@
 from minutka.spoken.lexicon import inflected, listed
 
 SMALL = (*range(20), *range(20, 100, 10))
-EN_CARDINALS = dict(zip(SMALL, ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"],
-    strict=True))  # fmt: skip
+_ENGLISH = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"""
+EN_CARDINALS = dict(zip(SMALL, _ENGLISH.split(), strict=True))
 EN_ORDINALS = {value: word.replace("ty", "tie") + "th" for value, word in EN_CARDINALS.items()} | {
     1: "first", 2: "second", 3: "third", 5: "fifth", 8: "eighth", 9: "ninth", 12: "twelfth",
 }  # fmt: skip
@@ -134,4 +135,12 @@ COUNTED = (
 # "One" is no number after or before these.
 BEFORE_PRONOUN = listed("""the this that which no any every some another other last next new old good right wrong same
     later earlier cheaper cheapest better best pm am еще ни""")
-AFTER_PRONOUN = listed("moment second sec question thing more момент секунду секундочку минутку минуточку вопрос")
+AFTER_PRONOUN = listed("""moment second sec question thing more of из момент секунду секундочку
+    минутку минуточку вопрос""")
+# With one of these, the number said is not the whole party: "me and two friends".
+COMPANIONS = frozenset({
+    ("me", "and"), ("and", "me"), ("myself", "and"), ("and", "myself"), ("plus", "me"), ("me", "plus"), ("me", "with"),
+    ("я", "и"), ("я", "плюс"), ("плюс", "я"), ("со", "мной"), ("я", "с"),
+})  # fmt: skip
+ALONE = frozenset({("just", "me"), ("only", "me"), ("just", "myself"), ("только", "я")})
+FRACTIONS = listed("quarter quarters thirds fifths четверти трети треть пятых")

@@ -25,10 +25,12 @@ FILLERS = (
         подойдет подходит удобно устроит беру""")
 )
 
-NEGATIONS = listed("not не кроме except вместо instead neither nor ни than cannot can't don't won't couldn't isn't")
+NEGATIONS = listed("""not не кроме except вместо instead neither nor ни cannot can't don't won't couldn't isn't
+    than больше меньше более менее свыше""")
 # What may stand between a negation and the value that it refuses.
 NEGATION_BRIDGES = PREPOSITIONS | listed("""of do make come it want need like take number order могу можем смогу сможем
-    хочу надо нужно нужен нужна получится номер заказ""")
+    хочу надо нужно нужен нужна получится номер заказ free available able be there think sure прийти приехать подойти
+    буду будет будем свободен свободна удобно подходит""")
 # A refusal after the value: "Thursday doesn't work", «в четверг не могу».
 LATE_NEGATIONS = listed("не not doesn't won't isn't can't don't no")
 LATE_BRIDGES = listed("is does will i we я мы мне нам уже точно никак")
@@ -42,10 +44,14 @@ CORRECTING_PAIRS = frozenset({("то", "есть"), ("make", "that"), ("make", "
 # These take a value back even when no other follows.
 RETRACTIONS = listed("no oops scratch нет ой ошибся ошиблась стоп вернее точнее")
 REPAIR_WORDS = CORRECTIONS | listed("not не то есть but over start instead")
+# Between a whole number and a short one, these show that the short one is about it.
+DOUBTS = (REPAIR_WORDS - {"but", "то", "есть"}) | ORS | listed("digit digits end ends цифра цифры конце")
 
 LAST = inflected("последн крайн", "ий яя ее юю его ему ей") | listed("last final latter")
 NEXT_TO_LAST = inflected("предпоследн", "ий яя ее юю его ему ей") | listed("penultimate")
+EARLIEST = listed("earliest soonest ранний раннее ближайший ближайшее")
+LATEST = listed("latest поздний")
 MIDDLE = listed("middle средний посередине")
 NUMBERING = listed("number option choice номер вариант пункт # №")
-ITEMS = NUMBERING | listed("one slot item окно слот время sounds")
+ITEMS = NUMBERING | listed("one самый самое slot item окно слот время sounds")
 AFTER_POSITION = FILLERS | ITEMS | REPAIR_WORDS | ORS | listed("then looks seems из наверное")
