@@ -1,19 +1,34 @@
 """A found value as it is to be stored: in figures if it is a number, and changed as its description says."""
 
 import re
+from os.path import commonprefix
 
 from minutka.agent.definition import Language
+from minutka.agent.words import words
 from minutka.models import Model
 from minutka.understanding.asking import Task, ask_text, one_line
 from minutka.understanding.form import Field
 from minutka.understanding.number_rules import apply_rules, read_rules
 
 _ASKS_FOR_CHANGE = re.compile(
-    r"\b(replace|change it|convert|translate|remove|drop|strip|add|prepend|prefix|write|store|save|keep only|format"
-    r"|unchanged|(upper|lower) ?case|capital letters|capitals)\b"
-    r"|\b(замен[иия]|поменя|добав[ьлия]|допиш|припиш|уб[еи]р[иа]|убра|удал[ия]|отбро|перевед|перевод[и]|преобраз"
-    r"|запиш|записыва|сохран[ия]|привед|заглавн|строчн|в формате|падеж|латиниц)",
+    r"(^|[,:(] ?|\b(then|and|always|it) )"
+    r"(replace|change|convert|translate|remove|drop|strip|add|prepend|prefix|write|store|save|keep|leave|format) "
+    r"(?!(off|of|date|time|name|address|location|number of)\b)|\b((upper|lower) ?case|capital letters|in capitals|format:|in the format)"
+    r"|\b(замен[ия](й?те|й|ть)?|поменя(й|ть)|добав(ь|ить|ляй|лять)|[дп]\w+пиши|убери|убирай|убрать|удал(и|ить|яй)|отбрось"
+    r"|переве(ди|сти)|преобраз\w+|запиши|записыва(й|ть)|записать|сохран(и|ить|яй|ять)|приве(ди|сти)|оставь|оставляй)(те)?\b"
+    r"|заглавн|строчн|в формате|падеж|латиниц",
     re.IGNORECASE,
+)
+_NOMINATIVE = Task(
+    "Поставь слова в именительный падеж.",
+    {
+        "ru": [
+            ("Вологде", "Вологда"),
+            ("Великого Устюга", "Великий Устюг"),
+            ("Псков", "Псков"),
+            ("Веру Ильину", "Вера Ильина"),
+        ]
+    },
 )
 _CHANGE = Task(
     "Change the value as the rule says, and give only the result. If the rule does not apply, give the value as it is.",
@@ -30,7 +45,21 @@ _CHANGE = Task(
         ],
     },
 )
-_NUMBERS = ("digits", "phone", "integer")
+
+
+async def in_dictionary_form(model: Model, text: str) -> str:
+    """A Russian name as an API knows it: «в Самару» gives «Самара». Only endings may change."""
+    if not re.fullmatch(r"(?:[А-ЯЁа-яё-]+ ?){1,3}", text):
+        return text
+    plain = await ask_text(model, "ru", _NOMINATIVE, text, room=40) or text
+    before, after = words(text), words(plain)
+    is_same = len(before) == len(after) and all(map(_differ_in_ending, before, after))
+    return plain if is_same else text
+
+
+def _differ_in_ending(first: str, second: str) -> bool:
+    shared = len(commonprefix([first, second]))
+    return shared >= max(min(2, len(first)), len(first) - 3, len(second) - 3)
 
 
 async def changed(model: Model, language: Language, field: Field, text: str) -> str | None:

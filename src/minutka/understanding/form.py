@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from minutka.agent.definition import ValueType, Variable
+from minutka.exact_json import Json, as_text
 from minutka.understanding.asking import one_line
 
 _HINTS: dict[ValueType, str] = {
@@ -17,7 +18,7 @@ _HINTS: dict[ValueType, str] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Field:
     name: str
     variable: Variable
@@ -25,20 +26,28 @@ class Field:
     """What the value is: the first sentence of the description."""
     kind: ValueType
     """The variable's type, or the one that its description suggests."""
-    options: tuple[str, ...]
+    options: Mapping[str, str]
+    """What the model is offered, and the value that each stands for."""
 
     @property
     def line(self) -> str:
-        options = ("yes", "no") if self.kind == "boolean" else self.options
-        return f"{self.label} ({' / '.join(options)})" if options else self.label
+        return f"{self.label} ({' / '.join(self.options)})" if self.options else self.label
+
+    def option(self, written: Json) -> str | None:
+        """The option that a model meant."""
+        text = as_text(written).lower()
+        return next((shown for shown, value in self.options.items() if text in (shown.lower(), value.lower())), None)
 
 
 def form_of(wanted: Mapping[str, Variable]) -> list[Field]:
     fields: list[Field] = []
     for name, variable in wanted.items():
         label = re.split(r"(?<=\w{3})[.;] ", one_line(variable.description))[0].rstrip(".") or name.replace("_", " ")
-        options = tuple(variable.choices) if isinstance(variable.choices, list) else ()
+        options = {choice: choice for choice in variable.choices} if isinstance(variable.choices, list) else {}
         kind = "choice" if options else variable.type or _suggested_kind(label)
+        truths = {choice.lower(): choice for choice in options or ("true", "false")}
+        if kind == "boolean" or (options and set(truths) == {"true", "false"}):
+            kind, options = "boolean", {"yes": truths["true"], "no": truths["false"]}
         if any(field.label == label for field in fields):
             label = f"{label}, {name}"
         fields.append(Field(name, variable, label, kind, options))

@@ -4,11 +4,15 @@ from collections.abc import Mapping
 
 from minutka.agent.definition import Language, Variable
 from minutka.models import Model, Weigher
-from minutka.understanding.beliefs import Turn, Value, believe
-from minutka.understanding.changes import changed
+from minutka.spoken import hear_digits
+from minutka.understanding.beliefs import Value, sorted_into_fields, weighed
+from minutka.understanding.changes import changed, in_dictionary_form
+from minutka.understanding.cues import is_inflected
 from minutka.understanding.deciding import decide
+from minutka.understanding.figures import NUMBER_KINDS, in_figures, stated_length
 from minutka.understanding.form import Field, form_of
-from minutka.understanding.spans import Utterance
+from minutka.understanding.spans import Span, Utterance
+from minutka.understanding.turn import Turn
 
 
 async def values_in_words(
@@ -23,23 +27,46 @@ async def values_in_words(
     background: str,
 ) -> dict[str, str]:
     """Only what the caller really gave: a span of their words, one of the choices, or "true" or "false"."""
-    turn = Turn(language, question, Utterance(words), form_of(wanted))
+    turn = Turn(language, question, Utterance(words), form_of(wanted), asked, known)
     if not turn.form or not turn.utterance.words:
         return {}
-    found = decide(turn, await believe(model, turn), asked, known)
+    found = await decide(model, turn)
+    texts = {field: await _text(model, turn, field, value) for field, value in found.items()}
+    for field in turn.form:
+        if field.name == asked and not texts.get(field):
+            texts[field] = _awaited_number(turn, field, found)
     values = {
-        field.name: await _stored(model, turn, field, found[field.name]) for field in turn.form if field.name in found
+        field.name: text if field.options else await changed(model, language, field, text)
+        for field, text in texts.items()
+        if text
     }
     return {name: value for name, value in values.items() if value and value != known.get(name)}
 
 
 async def warm_up(model: Model, language: Language, wanted: Mapping[str, Variable]) -> None:
-    """Have the embedded model read the fixed part of the prompt before the caller's first turn."""
+    """Have the embedded model read the fixed parts of its prompts before the caller's first turn."""
     if isinstance(model, Weigher) and wanted:
-        await believe(model, Turn(language, "", Utterance("?"), form_of(wanted)))
+        turn = Turn(language, "", Utterance("a"), form_of(wanted), None, {})
+        await weighed(model, turn, turn.form[:1])
+        await sorted_into_fields(model, turn, list(turn.utterance.spans()))
 
 
-async def _stored(model: Model, turn: Turn, field: Field, value: Value) -> str | None:
+async def _text(model: Model, turn: Turn, field: Field, value: Value) -> str | None:
     if isinstance(value, str):
-        return {"yes": "true", "no": "false"}[value] if field.kind == "boolean" else value
-    return await changed(model, turn.language, field, value.text)
+        return field.options[value]
+    if field.variable.type is None and field.kind in NUMBER_KINDS:
+        return in_figures(field, value.text, turn.locale, turn.utterance.text)
+    if field.kind == "text" and is_inflected(turn.utterance, value):
+        return await in_dictionary_form(model, value.text)
+    return value.text
+
+
+def _awaited_number(turn: Turn, field: Field, found: Mapping[Field, Value]) -> str | None:
+    """Small models overlook a number dictated in words. One of the right length, or one said alone, is the answer."""
+    if field.variable.type is not None or field.kind not in NUMBER_KINDS:
+        return None
+    rest = turn.utterance.without(
+        span for other, span in found.items() if other is not field and isinstance(span, Span)
+    )
+    is_telling = field.kind == "phone" or stated_length(field) or hear_digits(rest, turn.locale).plain
+    return in_figures(field, rest, turn.locale) if is_telling else None

@@ -88,3 +88,61 @@ EXAMPLES: dict[Language, Sequence[Example]] = {
         ),
     ],
 }
+
+SORTING = (
+    "You read one turn of a phone call. For each phrase of the caller's, write the field of the form that it is the "
+    "value of. Write null if it is not a specific value of any field."
+)
+
+SortingExample: TypeAlias = tuple[Sequence[str], str, dict[str, str | None]]
+
+SORTING_EXAMPLES: dict[Language, Sequence[SortingExample]] = {
+    "en": [
+        (
+            ["City the parcel is sent from", "City the parcel is sent to", "Date of posting", "Date of delivery"],
+            "It has to reach Port Allen by next Monday. I'm in Dayton.",
+            {
+                "Port Allen": "City the parcel is sent to",
+                "next Monday": "Date of delivery",
+                "Dayton": "City the parcel is sent from",
+            },
+        ),
+        (
+            ["Type of plant", "City of the shop"],
+            "Could you find me a nice plant for my garden? Somewhere nearby.",
+            {"nice plant": None, "my garden": None, "nearby": None},
+        ),
+        (
+            ["First day of the pet's stay", "Last day of the pet's stay", "Location of the sitter", "Name of the pet"],
+            "Please keep Biscuit until the 20th, around Glen Ellen. Is it expensive?",
+            {
+                "Glen Ellen": "Location of the sitter",
+                "expensive": None,
+                "20th": "Last day of the pet's stay",
+                "Biscuit": "Name of the pet",
+            },
+        ),
+        (
+            ["Name of the course", "Kind of dance", "Town of the school"],
+            "Let me think. I saw Strictly Ballroom, and now I want to try salsa.",
+            {"Let me think": None, "salsa": "Kind of dance", "Strictly Ballroom": None},
+        ),
+    ],
+    "ru": [
+        (
+            ["Откуда идёт посылка", "Куда идёт посылка", "Дата отправки", "Дата вручения"],
+            "Она должна попасть в Псков к понедельнику. Я сам в Вологде.",
+            {"Псков": "Куда идёт посылка", "понедельнику": "Дата вручения", "Вологде": "Откуда идёт посылка"},
+        ),
+        (
+            ["Вид растения", "Город магазина"],
+            "Подберите мне красивое растение для дачи, где-нибудь рядом.",
+            {"красивое растение": None, "дачи": None, "рядом": None},
+        ),
+        (
+            ["Имя ученика", "Вид танца"],
+            "Дайте подумать. Я Вера, хочу на сальсу. Это дорого?",
+            {"Дайте подумать": None, "сальсу": "Вид танца", "Вера": "Имя ученика", "дорого": None},
+        ),
+    ],
+}

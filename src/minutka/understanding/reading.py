@@ -88,7 +88,7 @@ async def values_in_transcript(
     found: dict[str, Json] = {}
     for field in (field for field in form if field.name in reply):
         value = reply[field.name]
-        if field.options or field.variable.type == "boolean":
+        if field.options:
             found[field.name] = _option(value, field)
         elif judge:
             found[field.name] = None if isinstance(value, dict) or value == "" else value
@@ -121,17 +121,16 @@ async def _fill(model: Model, language: Language, task: Task, case: str, form: S
 def _schema(field: Field, copied: bool) -> Json:
     if field.options:
         return {"enum": [*field.options, None]}
-    if field.variable.type == "boolean":
-        return {"type": ["boolean", "null"]}
     if field.variable.type == "list" and not copied:
         return {"type": ["array", "null"], "items": {"type": ["string", "number"]}}
     return {"type": [field.variable.type if field.variable.type in _NUMBERS and not copied else "string", "null"]}
 
 
 def _option(value: Json, field: Field) -> Json:
-    if field.options:
-        return next((option for option in field.options if option.lower() == as_text(value).lower()), None)
-    return value if isinstance(value, bool) else None
+    option = field.option(value)
+    if option is None:
+        return None
+    return option == "yes" if field.kind == "boolean" and not field.variable.choices else field.options[option]
 
 
 def _held(value: Json, field: Field, response: Json, shown: str) -> Json:
@@ -139,6 +138,8 @@ def _held(value: Json, field: Field, response: Json, shown: str) -> Json:
     if isinstance(value, list):
         items = [_held(item, field, response, shown) for item in value]
         return items if items and None not in items else None
+    if field.kind == "boolean":
+        return _option(value, field)
     text, leaves = as_text(value).strip(), list(_leaves(response))
     for leaf in leaves:
         if as_text(leaf).lower() == text.lower():

@@ -1,10 +1,10 @@
 """Stretches of the caller's own words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-_WORD = re.compile(r"[+#№$€£]?\w+(?:[-'’:./@+]\w+)*(?:(?<=\b[apAP]\.[mM])\.|[+%]+)?")
+_WORD = re.compile(r"[+#№$€£]?\w+(?:(?:[-'’:/@+]|\.(?![A-ZА-Я][a-zа-я]))\w+)*(?:(?<=\b[apAP]\.[mM])\.|[+%]+)?")
 _SENTENCE_END = re.compile(r"[.!?]")
 _LONGEST = 9
 
@@ -32,6 +32,18 @@ class Utterance:
 
     def span(self, first: int, last: int) -> Span:
         return Span(first, last, self.text[self._found[first].start() : self._found[last].end()])
+
+    def between(self, start: int, end: int) -> Span:
+        """The words that touch these characters."""
+        touched = [index for index, word in enumerate(self._found) if word.start() < end and start < word.end()]
+        return self.span(touched[0], touched[-1])
+
+    def without(self, spans: Iterable[Span]) -> str:
+        text = self.text
+        for span in spans:
+            start, end = self._found[span.first].start(), self._found[span.last].end()
+            text = text[:start] + ";".ljust(end - start) + text[end:]
+        return text
 
     def gap_after(self, index: int) -> str:
         end = self._found[index + 1].start() if index + 1 < len(self.words) else len(self.text)

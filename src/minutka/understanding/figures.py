@@ -1,0 +1,50 @@
+"""Numbers in figures, for variables with no type whose description plainly wants a number."""
+
+import re
+
+from minutka.spoken import Locale, hear_digits, hear_integer
+from minutka.understanding.form import Field
+
+NUMBER_KINDS = ("digits", "phone", "integer")
+
+_SIZES = {
+    3: "three|тр[её]х",
+    4: "four|четыр[её]х",
+    5: "five|пяти",
+    6: "six|шести",
+    7: "seven|семи",
+    8: "eight|восьми",
+    9: "nine|девяти",
+    10: "ten|десяти",
+    12: "twelve|двенадцати",
+}
+_PHONE_SIZES = range(7, 16)
+
+
+def in_figures(field: Field, text: str, locale: Locale, whole: str = "") -> str | None:
+    """None if the text holds no such number. `whole` is the turn, in which a number may go on beyond the text."""
+    if field.kind == "integer":
+        counts = hear_integer(text, locale).values
+        return str(counts[0]) if len(counts) == 1 else None
+    length = stated_length(field)
+    if field.kind == "phone":  # or its groups would be heard as a list of numbers
+        text = re.sub(r"(?<=\d) (?=\d)", "-", text)
+    hearing = hear_digits(text, locale, length=length)
+    is_code = field.kind == "digits" and not length and re.search(r"\d", text) and re.search(r"[A-ZА-Я]", text)
+    if is_code and " " not in text:
+        return text
+    if len(hearing.values) != 1:
+        return None
+    digits = hearing.values[0]
+    if field.kind == "phone":
+        return digits if len(digits) in _PHONE_SIZES else None
+    longer = [number for number in hear_digits(whole, locale).values if digits in number] if not length else []
+    return text if is_code else digits if not longer or digits in longer else None
+
+
+def stated_length(field: Field) -> int | None:
+    label = field.label.lower()
+    if figure := re.search(r"\b(\d\d?)[- ]?(?:\w{1,3}[- ])?(?:digit|значн|цифр)", label):
+        return int(figure[1]) or None
+    sizes = (size for size, name in _SIZES.items() if re.search(rf"\b(?:{name})[- ]?(?:digit|значн|цифр)", label))
+    return field.variable.length or next(sizes, None)
