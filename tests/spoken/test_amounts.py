@@ -30,6 +30,8 @@ from minutka.spoken import hear_integer, hear_number
         ("at 7 pm, no, for 3 people", [3]),
         ("tomorrow morning 2 tickets", [2]),
         ("around 5 people", [5]),
+        ("четыре человека, нет, подождите", []),
+        ("for 2 in the evening", [2]),
         ("a couple", [2]),
         ("a dozen", [12]),
         ("half a dozen", [6]),
@@ -75,6 +77,9 @@ def test_integers(text, values, locale):
         ("point five", "[0.5]"),
         ("two and a half", "[2.5]"),
         ("fifteen hundred bucks", "[1500]"),
+        ("a buck fifty", "[1.50]"),
+        ("цена 1.500", "[1.500,1500]"),
+        ("цена 12.05", "[12.05]"),
         ("5k", "[5000]"),
         ("twelve fifty", "[12,50]"),
         ("three quarters", "[]"),
@@ -87,4 +92,5 @@ def test_sums_and_fractions(text, written, locale):
 
 def test_a_count_with_its_noun_is_plain(ru):
     assert hear_integer("нас будет пять человек", ru).plain
+    assert not hear_integer("на пять ночей", ru).plain
     assert not hear_integer("пять человек, а парковка есть?", ru).plain

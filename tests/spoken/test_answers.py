@@ -2,14 +2,16 @@ import pytest
 
 from minutka.spoken import hear_choice, hear_email, hear_yes_no
 
-YES = """да|Да, всё верно.|ага|ну давайте|не против|почему бы и нет|да, без проблем|да да конечно|подтверждаю, спасибо
-|yes|Yes, that's right.|no problem|sure, go ahead|that works for me|sounds good, thanks|uh-huh|why not|I don't mind"""
-NO = """нет|да нет|да нет, наверное|не надо|нет, спасибо|конечно нет|не верно|не, не надо|не подтверждаю|no|No, thanks.|nope
-|that's not right|of course not|absolutely not|that doesn't work|I don't think so|no, that's wrong|please don't"""
-NEITHER = """не знаю|да я не знаю|наверное|да?|да, но в пятницу|да, только на восемь|да ладно|если можно|спасибо|а это точно?
-|давайте в пятницу|хорошо бы|да, отмените|да, ой нет|maybe|I'm not sure|yes but make it Friday|is that right|right?
-|yes, wait|ok, hold on|I guess so|good morning|right now|yes if it's free|thank you|no idea|yes or no|yes no|are you sure
-|no, that's fine|I'm good|ok, cancel it|okay, bye|нет, всё верно|ok so"""
+YES = """да|Да, всё верно.|ага|ну давайте|не против|почему бы и нет|да, без проблем|да да конечно
+|подтверждаю, спасибо|yes|Yes, that's right.|no problem|sure, go ahead|that works for me|sounds good, thanks|uh-huh
+|why not|I don't mind"""
+NO = """нет|да нет|да нет, наверное|не надо|нет, спасибо|конечно нет|не верно|не, не надо|не подтверждаю|no
+|No, thanks.|nope|that's not right|of course not|absolutely not|that doesn't work|I don't think so|no, that's wrong
+|please don't"""
+NEITHER = """не знаю|да я не знаю|наверное|да?|да, но в пятницу|да, только на восемь|да ладно|если можно|спасибо
+|а это точно?|давайте в пятницу|хорошо бы|да, отмените|да, ой нет|maybe|I'm not sure|yes but make it Friday
+|is that right|right?|yes, wait|ok, hold on|I guess so|good morning|right now|yes if it's free|thank you|no idea
+|yes or no|yes no|are you sure|no, that's fine|I'm good|ok, cancel it|okay, bye|нет, всё верно|ok so|да вы что"""
 
 
 def cases(table):
@@ -58,6 +60,7 @@ def test_an_answer_with_more_to_it(text, answer, rest, locale):
         ("ivan нижнее подчёркивание 85 собачка mail.ru", "ivan_85@mail.ru"),
         ("михаил собака мейл точка ру", "mikhail@mail.ru mihail@mail.ru"),
         ("look at example.com", ""),
+        ("ivan@mail.ru.Спасибо", "ivan@mail.ru"),
         ("I'm at home", ""),
         ("john at gmail", ""),
     ],

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta, timezone
 
 import pytest
 
@@ -63,6 +64,11 @@ from minutka.spoken import hear_date, hear_time
         ("Thursday doesn't work", ""),
         ("I'm not free tomorrow", ""),
         ("I can't make it on Friday", ""),
+        ("for 3 days from Friday", "2027-01-08"),
+        ("the Friday after", ""),
+        ("Friday after lunch", "2027-01-08"),
+        ("the 11th sounds good", "2027-01-11"),
+        ("$9.05", ""),
         ("tonight", "2027-01-06"),
         ("May I come tomorrow?", "2027-01-07"),
         ("the first Friday in March", ""),
@@ -108,6 +114,15 @@ def test_dates(text, days, locale):
         ("в семь вечера, нет, в восемь", "20:00"),
         ("после пяти", ""),
         ("в 25:00", ""),
+        ("в пол 7 вечера", "18:30"),
+        ("в семь с половиной утра", "07:30"),
+        ("через час пятнадцать", "13:15"),
+        ("не утром, в семь", "07:00 19:00"),
+        ("leave in the morning, return at 6", "06:00 18:00"),
+        ("tonight I need a table at 8", "20:00"),
+        ("a table for 2 in the evening", ""),
+        ("one night, arriving at 9", "09:00 21:00"),
+        ("reach me at 530 555 0132", ""),
         ("at seven", "07:00 19:00"),
         ("seven thirty", "07:30 19:30"),
         ("10:30", "10:30 22:30"),
@@ -146,6 +161,11 @@ def test_a_date_leaves_the_time_and_the_reverse(ru):
     text = "пятого марта в десять минут первого дня"
     assert hear_time(hear_date(text, ru).rest, ru).plain
     assert hear_date(hear_time(text, ru).rest, ru).plain
+
+
+def test_tomorrow_follows_the_time_zone(ru):
+    far_west = replace(ru, now=ru.now.astimezone(timezone(timedelta(hours=-10))))
+    assert [hear_date("завтра", locale).values[0].day for locale in (ru, far_west)] == [7, 6]
 
 
 def test_figures_follow_the_country(en):

@@ -33,9 +33,7 @@ LONG = [
     "[",
     "<a",
 ]
-PIECES = [
-    *"0 00 1 5 12 24 31 99 007 2027 9999 482915 + $ % @ İ ² ٣ ß dot point целых сотых double пятерки k th T".split(" ")
-]
+PIECES = "0 00 1 5 12 24 31 99 007 2027 9999 482915 + $ % @ İ ² ٣ ß dot point целых сотых double пятерки k th T"
 
 
 def read_every_way(text, locale):
@@ -57,5 +55,5 @@ def test_word_salad(language, request):
     locale, rng = request.getfixturevalue(language), random.Random(3)
     words = sorted({symbol: word for word, symbol in sorted(SYMBOLS.items())}.values())
     for _ in range(1000):
-        picked = (rng.choice(rng.choice([words, PIECES])) for _ in range(rng.randrange(8)))
+        picked = (rng.choice(rng.choice([words, PIECES.split()])) for _ in range(rng.randrange(8)))
         read_every_way("".join(word + rng.choice([" ", " ", " ", ", ", *".:-/", ""]) for word in picked), locale)

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from datetime import time, timedelta
 from decimal import Decimal
+from itertools import pairwise
 
 import pytest
 from num2words import num2words
@@ -31,7 +32,7 @@ def say_group(rng, group, language):
 
 def say_groups(rng, digits, sizes, language):
     cuts = [sum(sizes[:at]) for at in range(len(sizes) + 1)]
-    groups = [digits[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    groups = [digits[start:end] for start, end in pairwise(cuts)]
     if rng.random() < 0.4:
         return rng.choice([" ", "-", ",", ", ", ""]).join(groups)
     return rng.choice([" ", ", "]).join(say_group(rng, group, language) for group in groups)

@@ -1,5 +1,6 @@
 """Counts, sums and fractions."""
 
+import re
 from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from minutka.spoken.utterance import Utterance, read
 # Decimal arithmetic is exact up to here.
 _MOST_DIGITS = 24
 _SHORTEST_PHONE = 10**9
+# In Russian text, 1.500 is written for both one and a half and fifteen hundred.
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _HALF = Decimal("0.5")
 _SIGNS = ("$", "€", "£")
 
@@ -87,6 +90,8 @@ def _head(said: Utterance, at: int, locale: Locale) -> _Amount | None:
         return _Amount(Decimal(numbers.COLLECTIVES[word]), at + 1 + (said.words[at + 1] == "of"))
     if word == "point" and said.words[at + 1] in numbers.CARDINALS:
         return _Amount(Decimal(0), at)
+    if word == "a" and said.words[at + 1] in numbers.CURRENCIES:
+        return _Amount(Decimal(1), at + 1)
     if word in numbers.MULTIPLES and word != "hundred":
         return _Amount(Decimal(1), at)
     return None if is_pronoun(said, at) else _whole(said, at)
@@ -181,7 +186,7 @@ def hear_integer(text: str, locale: Locale) -> Hearing[int]:
         Mention(each.start, each.end, tuple(int(value) for value in each.values if value == int(value)))
         for each in counts
     ]
-    return conclude(said, mentions, numbers.COUNTED)
+    return conclude(said, mentions, numbers.THINGS)
 
 
 def _as_json(value: Decimal) -> int | float:
@@ -195,10 +200,16 @@ def hear_number(text: str, locale: Locale) -> Hearing[int | float]:
     mentions: list[Mention[int | float]] = []
     for each, _ in amounts:
         values = [_as_json(each.values[0])]
+        if (
+            locale.language == "ru"
+            and said.gaps[each.start + 1] in (".", ",")
+            and _MAYBE_THOUSANDS.fullmatch(str(each.values[0]))
+        ):
+            values.append(int(each.values[0] * 1000))
         if mentions and values[0] < 1000 and corrects(said, mentions[-1].end, each.start):
             # «Пять тысяч, нет, шесть».
             scales = (numbers.SCALES.get(word) for word in said.words[mentions[-1].start : mentions[-1].end])
             if (scale := next(filter(None, scales), None)) and not mentions[-1].values[0] % scale:
                 values.append(_as_json(_trimmed(each.values[0] * scale)))
         mentions.append(Mention(each.start, each.end, tuple(values)))
-    return conclude(said, mentions, numbers.COUNTED)
+    return conclude(said, mentions, numbers.THINGS)

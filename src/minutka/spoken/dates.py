@@ -156,7 +156,7 @@ CALENDAR_RULES: tuple[Rule, ...] = (
              rf"(?!{_CLOCK})"), _figures),
 )  # fmt: skip
 RELATIVE_RULES: tuple[Rule, ...] = (
-    (pattern(rf"{_SPAN}(?:from|after|before) (?P<base>now|rel-?\d|wd\d) "), _counted),
+    (pattern(rf"(?<!for )(?<!\d )(?<!a ){_SPAN}(?:from|after|before) (?P<base>now|rel-?\d|wd\d) "), _counted),
     (pattern(rf"(?:through |in (?=\w+ (?:\w+ )?(?:of )?(?:day|week|month|year) )){_SPAN}"), _counted),
     (pattern(rf"{_SPAN}ago "), _counted),
     (pattern(r"(?:after (?=rel1 ))?rel(?P<days>-?\d) |tonight |this (?=am |pm |eve |afternoon )"), _relative),

@@ -96,7 +96,9 @@ class _Dictation:
             for split in run.split
             if self.shape.allows_split(split) and (has_finished or len(digits_of(split)) == len(digits) + 1)
         )
-        return self._completed(before, splits)
+        if not self._completed(before, splits):
+            return ()
+        return self._completed(before, tuple(filter(self.shape.allows_split, run.unlikely)))
 
     def add(self, run: Run) -> None:
         likely, before = run.likely[0], "+" * run.plus

@@ -8,23 +8,12 @@ from minutka.spoken.hearing import Hearing, Locale, Mention, conclude
 from minutka.spoken.lexicon import letters, numbers, talk
 from minutka.spoken.utterance import Utterance, read
 
-_ADDRESS = r"[\w%+'-]{1,64}(?:\.[\w%+'-]{1,64}){0,8}@(?:[^\W_][\w-]{0,62}\.){1,8}[^\W\d_]{2,24}"
+_DOMAIN = r"(?i:(?:[a-z\d][a-z\d-]{0,62}\.){1,8}[a-z]{2,24}|(?:[а-яё\d-]{1,63}\.){1,4}(?:рф|рус|бел))"
+_ADDRESS = r"[\w%+'-]{1,64}(?:\.[\w%+'-]{1,64}){0,8}@" + _DOMAIN
 _TYPED = re.compile(rf"(?<![\w.%+@-])(?!'){_ADDRESS}(?![\w@-])")
 _WHOLE = re.compile(_ADDRESS)
 _LONGEST_PART = 48
-_STOPS = (talk.FILLERS | talk.REPAIR_WORDS | talk.ORS | letters.NO_NAMES) - {
-    "mail",
-    "e",
-    "a",
-    "i",
-    "а",
-    "и",
-    "в",
-    "с",
-    "к",
-    "у",
-    "э",
-}
+_STOPS = (talk.FILLERS | talk.REPAIR_WORDS | talk.ORS | letters.NO_NAMES) - letters.PARTS_OF_NAMES
 
 
 def _pieces(said: Utterance, start: int, end: int, table: dict[int, str]) -> str:
@@ -50,7 +39,7 @@ def _is_spelled_with_dashes(said: Utterance, at: int) -> bool:
 
 def _is_tied(said: Utterance, at: int) -> bool:
     """Whether a mark ties this token to the one before."""
-    return (
+    return at > 0 and (
         said.gaps[at] in ("", ".", "_", "-") or said.words[at] in letters.MARKS or said.words[at - 1] in letters.MARKS
     )
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Generic, Literal, TypeVar
 
-from minutka.spoken.lexicon import talk
+from minutka.spoken.lexicon import numbers, talk
 from minutka.spoken.utterance import Utterance
 
 T = TypeVar("T")
@@ -54,7 +54,7 @@ def corrects(said: Utterance, start: int, end: int) -> bool:
     between = said.words[start:end]
     if not talk.ORS.isdisjoint(between) and "rather" not in between:
         return False
-    if sum(word not in _WEIGHTLESS for word in between) > 1:
+    if sum(word not in _WEIGHTLESS for word in between) > 1 or said.words[end - 1] in talk.ANDS:
         return False
     return not (talk.CORRECTIONS.isdisjoint(between) and talk.CORRECTING_PAIRS.isdisjoint(pairwise(between)))
 
@@ -71,7 +71,8 @@ def is_negated(said: Utterance, start: int) -> bool:
 
 
 def _is_refused_after(said: Utterance, end: int) -> bool:
-    words, at = said.words, end
+    words = said.words
+    at = end = end + (words[end] in numbers.COUNTED)
     while at < end + 3 and words[at] in talk.LATE_BRIDGES:
         at += 1
     if words[at] in talk.REFUSALS:

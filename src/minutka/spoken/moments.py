@@ -2,21 +2,31 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import date, time
+from datetime import date, time, timedelta
 from functools import lru_cache
 from typing import TypeVar
 
 from minutka.spoken.dates import CALENDAR_RULES, LONE_DAY, RELATIVE_RULES, day_alone
-from minutka.spoken.hearing import Hearing, Locale, Mention, conclude, corrects, only_fillers_around, stretches
+from minutka.spoken.hearing import (
+    Hearing,
+    Locale,
+    Mention,
+    conclude,
+    corrects,
+    is_negated,
+    only_fillers_around,
+    stretches,
+)
 from minutka.spoken.lexicon import talk
-from minutka.spoken.lexicon.calendar import BOUNDS, LINKS, PARTS_OF_DAY, SYMBOLS
+from minutka.spoken.lexicon.calendar import BOUNDS, LINKS, NO_PART_AFTER, PARTS_OF_DAY, SYMBOLS
 from minutka.spoken.sketch import CLOSES, COUNT, NO_NOUN, OPENS, Sketch, pattern, total
-from minutka.spoken.times import BARE_TIME, PART_OF_DAY, TIME_RULES, Clock
+from minutka.spoken.times import BARE_TIME, TIME_RULES, Clock
 from minutka.spoken.utterance import Utterance, read
 
 T = TypeVar("T")
+_FURTHEST_PART = 12
 _LOOSE_NUMBER = pattern(rf"(?<!\d )(?:{OPENS}|(?<=# - )){COUNT}(?:(?=- #)|{CLOSES}){NO_NOUN}(?!w?\d)")
-_PERIOD = re.compile(r"(?:en(?!5)|ru)\d|(?:next|last) (?:week|month|year) |[no]\d+ wd|after next ")
+_PERIOD = re.compile(r"(?:en(?!5)|ru)\d|(?:next|last) (?:week|month|year) |[no]\d+ wd|after (?:next )?\s*$")
 _CAN_BE_A_MOMENT = pattern(r"(?:w?\d|[gno]\d|wd|rel|to?ni|this|half|chas|noon|midn|day|week|month|year|hour)")
 
 
@@ -79,18 +89,40 @@ def _common_days(said: Utterance, loose: Mention[date], firm: Mention[date]) -> 
     return tuple(day for day in firm.values if day in loose.values)
 
 
-def _settle_clocks(said: Utterance, clocks: list[Mention[Clock]], part: str | None) -> list[Mention[time]]:
+def _part_nearby(said: Utterance, mention: Mention[Clock]) -> str | None:
+    """The part of the day that the same clause names: «завтра вечером часов в семь»."""
+    parts = set()
+    for at, step in ((mention.start - 1, -1), (mention.end, 1)):
+        has_paused = has_substance = False
+        for near in range(at, at + step * _FURTHEST_PART, step):
+            word = said.words[near]
+            has_paused |= said.pauses_before(near + (step < 0)) or word in talk.CONJUNCTIONS
+            if not word or (has_paused and has_substance):
+                break
+            if word in PARTS_OF_DAY and said.words[near - 1] not in NO_PART_AFTER and not is_negated(said, near):
+                parts.add(SYMBOLS[word])
+            has_substance |= word not in SYMBOLS and not said.is_figure(near)
+    return parts.pop() if len(parts) == 1 else None
+
+
+def _settle_clocks(said: Utterance, clocks: list[Mention[Clock]]) -> list[Mention[time]]:
     """A time with no part of the day borrows its neighbour's: "7 pm, no, 8"."""
     neighbours, times = _Neighbours(said, clocks), []
     for mention in clocks:
         linked = neighbours.linked_to(mention.start, mention.end)
         borrowed = clocks[linked].values[0].part if linked is not None else None
-        times.append(Mention(mention.start, mention.end, mention.values[0].times(borrowed or part)))
+        part = mention.values[0].part or borrowed or _part_nearby(said, mention)
+        times.append(Mention(mention.start, mention.end, mention.values[0].times(part)))
     return sorted(times, key=lambda mention: mention.start)
 
 
-@lru_cache(maxsize=32)
 def find_moments(said: Utterance, locale: Locale) -> Moments:
+    # One instant in two zones is equal as a key, but can be two different days.
+    return _find_moments(said, locale, locale.now.utcoffset())
+
+
+@lru_cache(maxsize=32)
+def _find_moments(said: Utterance, locale: Locale, offset: timedelta | None) -> Moments:
     sketch, today = Sketch(said), locale.now.date()
     if not _CAN_BE_A_MOMENT.search(sketch.line):
         return Moments()
@@ -111,13 +143,11 @@ def find_moments(said: Utterance, locale: Locale) -> Moments:
         mention = Mention(start, end, (BARE_TIME[1](match, locale),))
         (bare if near_clocks.linked_to(start, end) is None else clocks).append(mention)
 
-    parts = set(PART_OF_DAY.findall(sketch.line)) | ({"tonight"} & set(said.words))
-    part = parts.pop() if len(parts) == 1 else None
     taken = {mention.start for mention in dates}
     return Moments(
         tuple(_agreeing(said, dated + dates)),
-        tuple(_settle_clocks(said, clocks, part)),
-        tuple(mention for mention in _settle_clocks(said, bare, part) if mention.start not in taken),
+        tuple(_settle_clocks(said, clocks)),
+        tuple(mention for mention in _settle_clocks(said, bare) if mention.start not in taken),
     )
 
 
@@ -133,7 +163,9 @@ def hear_date(text: str, locale: Locale) -> Hearing[date]:
     taken = {at for mention in dates for at in range(mention.start, mention.end)}
     # A month or a week left over changes the day in a way that no pattern knew: "the first Friday in March".
     for at in range(said.size):
-        if at not in taken and _PERIOD.match(f"{SYMBOLS.get(said.words[at])} {SYMBOLS.get(said.words[at + 1])} "):
+        if at not in taken and _PERIOD.match(
+            f"{SYMBOLS.get(said.words[at])} {SYMBOLS.get(said.words[at + 1], said.words[at + 1])} "
+        ):
             return Hearing(rest=text)
     return conclude(said, [_unless_a_bound(said, mention) for mention in dates])
 

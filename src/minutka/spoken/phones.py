@@ -79,9 +79,10 @@ class PhoneShape:
         return len(digits) < (14 if digits.startswith("+") and digits[1] not in "17" else 11 + digits.startswith("+"))
 
     def allows_split(self, split: Reading) -> bool:
-        """A phone's last four and last seven digits start a group, and an area code is not cut in two."""
+        """A phone's last four and last seven digits start a group, and no part of it is cut unevenly."""
         remaining = set(accumulate(len(group.digits) for group in reversed(split)))
-        return {4, 7} <= remaining and (9 in remaining) == (8 in remaining)
+        ends_evenly = remaining & {1, 2, 3} in (set(), {2}, {1, 2, 3})
+        return {4, 7} <= remaining and (9 in remaining) == (8 in remaining) and ends_evenly
 
     def within(self, run: Run) -> list[Mention[str]]:
         """A phone said right before or after another number."""

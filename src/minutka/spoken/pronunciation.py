@@ -67,7 +67,7 @@ def _agreement(count: int, noun: str, case: Case) -> tuple[Case, str]:
         return (Case.GENITIVE, "m") if case == Case.ACCUSATIVE else (case, "f")
     if noun.endswith("е") and case == Case.ACCUSATIVE and not noun.endswith(("ие", "ое", "ье")):
         return Case.PREPOSITIONAL, "m"
-    return case, "f" if noun in units.FEMININE_SOFT_NOUNS else "n" if noun.endswith(("о", "е")) else "m"
+    return case, "n" if noun.endswith(("о", "е")) else "m"
 
 
 def _email(match: re.Match[str], locale: Locale) -> str:
@@ -145,6 +145,7 @@ def _amount(match: re.Match[str], locale: Locale) -> str:
     if unit:
         return minus + utter_measure(int(digits), fraction, unit, locale, _case(match))
     case, gender = _agreement(int(digits), _noun_after(match), _case(match))
+    gender = units.GENDER_OF_STEM.get(_noun_after(match)[:-1], gender)
     return minus + utter_number(int(digits), fraction, locale, case, gender)
 
 
@@ -166,6 +167,9 @@ _OWN: dict[str, tuple[_Rule, ...]] = {
     "ru": (
         (rf"\b(?:(?P<first>\d\d?)(?P<link> по | и | или |[-–]))?(?P<day>\d\d?)(?:-?(?:го|е))? "
          rf"(?P<month>(?i:{'|'.join(RU_MONTHS)}))\b(?: (?P<year>\d{{4}})\b(?: (?:года|г\b{_STOP}))?)?", _date),
+        (r"(?<![\d.])(?P<day>0[1-9]|(?<=\b[нд][ао] )[1-3]\d)"
+         r"\.(?P<month>0[1-9]|1[0-2])(?P<year>)(?![\w%]|\.\d| ?[₽р])", _date),
+        (rf"(?<=\d)( (?:тыс|млн))\.? (?:руб\b{_STOP}|₽)", lambda match, _: f"{match[1]} рублей"),
         (rf"\b(?P<year>(?:19|20)\d\d) (?P<noun>год[ау]?\b|г\b{_STOP})", _year),
         (rf"\b(\d{{1,4}})(?:-({'|'.join(units.WRITTEN_ENDINGS)}|х|ти|ми)\b|(?= числа))", _ordinal),
     ),
@@ -174,6 +178,7 @@ _OWN: dict[str, tuple[_Rule, ...]] = {
          _date),
         (rf"\b(?P<day>\d\d?) (?P<month>{'|'.join(EN_MONTHS)})\b(?:,? (?P<year>\d{{4}})\b)?", _date),
         (r"(?:(?<=\bin )|(?<=\bsince ))(?P<year>(?:19|20)\d\d)\b", _year),
+        (r"([$€£])(\d[\d.,]{0,15} (?:thousand|million|billion))", lambda m, _: f"{m[2]} {units.UNITS[m[1]].en[1]}"),
         (r"\b(\d{1,6})(st|nd|rd|th)\b", _ordinal),
         (r"(?<![\d-])\b(\d\d?)[-–](?=\d\d?\b(?!-))", lambda match, _: f"{match[1]} to "),
     ),

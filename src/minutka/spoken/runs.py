@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from minutka.spoken.cardinals import cardinals, longest_cardinal
+from minutka.spoken.cardinals import cardinals
 from minutka.spoken.hearing import Locale
 from minutka.spoken.lexicon import numbers, talk
 from minutka.spoken.moments import find_moments
@@ -29,9 +29,14 @@ class Run:
     end: int
     likely: tuple[Reading, ...]
     """The readings with the fewest groups: «сто двадцать три» as 123. None for a run too long to be a number."""
-    split: tuple[Reading, ...] = ()
-    """Those with one more: 100 23."""
+    unlikely: tuple[Reading, ...] = ()
+    """Those with more: 100 23, 100 20 3."""
     plus: bool = False
+
+    @property
+    def split(self) -> tuple[Reading, ...]:
+        """The readings with just one more group."""
+        return tuple(reading for reading in self.unlikely if len(reading) == len(self.likely[0]) + 1)
 
 
 def digits_of(reading: Reading) -> str:
@@ -61,6 +66,8 @@ def _groups_at(said: Utterance, at: int) -> list[Group]:
     word, following = said.words[at], said.words[at + 1]
     if following in numbers.REPEATED_DIGITS and (count := _single_digit(said, at)):
         return [Group(numbers.REPEATED_DIGITS[following] * int(count), at, at + 2)]
+    if following == "раза" and (count := _single_digit(said, at)) and (digit := _single_digit(said, at + 2)):
+        return [Group(digit * int(count), at, at + 3)]
     if said.is_figure(at):
         if following in numbers.SCALES and len(word) <= 3:
             return _figure_and_scale(said, at)
@@ -84,10 +91,10 @@ def _figure_and_scale(said: Utterance, at: int) -> list[Group]:
     return [Group(str(value * scale), at, at + 2)]
 
 
-def _counts_something(said: Utterance, at: int) -> bool:
+def _counts_something(said: Utterance, at: int, end: int) -> bool:
     """Whether the number here is «2 штуки», "$50" or "5th"."""
-    longest = None if said.is_figure(at) else longest_cardinal(said, at)
-    end = longest[1] if longest else at + 1
+    if len(said.words[at]) > 4 and said.is_figure(at) and said.words[at + 1] in numbers.DURATIONS:
+        return False  # «482915, день добрый» with its comma lost
     following = said.words[end]
     if following in numbers.ORDINAL_SUFFIXES and said.gaps[end] in ("", "-"):
         return True
@@ -118,14 +125,14 @@ def _read_run(said: Utterance, steps: dict[int, list[tuple[Group, int | None]]],
         tails[at] = sorted(options, key=len)[:_MOST_READINGS] if len(options) > 1 else options
     readings = tails[start]
     likely = [reading for reading in readings if len(reading) == len(readings[0])]
-    split = [reading for reading in readings if len(reading) == len(readings[0]) + 1]
+    unlikely = readings[len(likely) :]
     if said.words[start] in numbers.OHS and not plus:
         # A first "oh" is a zero or a sigh.
         sighed = [reading[1:] for reading in likely if reading[1:]]
         is_set_apart = said.pauses_before(start + 1) and not said.pauses_before(start + 2)
         is_sigh = is_set_apart or not sighed or (said.is_figure(start + 1) and len(said.words[start + 1]) > 1)
-        likely, split = (sighed, []) if is_sigh else (likely + sighed, split)
-    return Run(start - plus, end, tuple(likely), tuple(split), plus)
+        likely, unlikely = (sighed, []) if is_sigh else (likely + sighed, unlikely)
+    return Run(start - plus, end, tuple(likely), tuple(unlikely), plus)
 
 
 def find_runs(said: Utterance, locale: Locale, *, across_and: bool = True) -> list[Run]:
@@ -133,7 +140,11 @@ def find_runs(said: Utterance, locale: Locale, *, across_and: bool = True) -> li
     if not groups:
         return []
     foreign = find_moments(said, locale).tokens()
-    groups = {at: found for at, found in groups.items() if at not in foreign and not _counts_something(said, at)}
+    groups = {
+        at: found
+        for at, found in groups.items()
+        if at not in foreign and not _counts_something(said, at, max(group.end for group in found))
+    }
     joiners = talk.DIGIT_JOINERS | talk.ANDS if across_and else talk.DIGIT_JOINERS
     runs, end = [], 0
     for start in groups:

@@ -16,8 +16,8 @@ _LEAD = r"(?:(?<=at )|(?<=near )|(?<=after )|(?<=before ))"
 _PARTS = r"(?:in the |at |this )?(?P<part>am|pm|eve|afternoon|night|dnya|nochi) "
 _PART = rf"(?:{_PARTS})?"
 _SURE_PART = r"(?=(?:in the |at |this )?(?:am|pm|eve|afternoon) |at night |tonight )"
-
-PART_OF_DAY = pattern(r"(?<!good )(am|pm|eve|afternoon|night|tonight) ")
+# "For 2 in the evening" counts guests.
+_NOT_A_PARTY = r"(?!(?<=for )w?(?:[1-3] eve|[1-4] in the (?:eve|am)) )"
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,8 @@ def _digital(match: re.Match[str], locale: Locale) -> Clock:
 
 
 def _past(match: re.Match[str], locale: Locale) -> Clock:
-    return _on_dial(match, _minutes(match))
+    # «Пол 7» is half an hour before seven, and "half seven" half an hour after.
+    return _on_dial(match, _minutes(match) - 60 * (locale.language == "ru" and match[0].startswith("half ")))
 
 
 def _to(match: re.Match[str], locale: Locale) -> Clock:
@@ -94,8 +95,10 @@ TIME_RULES: tuple[Rule, ...] = (
     (pattern(rf"(?:through|in) (?=(?:\w+ ){{0,3}}(?:chasa?|hour|halfhour|minute) )(?P<hours>halfhour |half a hour "
              rf"|(?:{COUNT}|a |(?:a )?couple (?:of )?|hourandhalf )?(?:and a half )?(?:chasa?|hour) "
              r"(?:and a half )?)?"
-             rf"(?:(?:and )?(?P<minutes>{COUNT})minute )?(?<!in )(?<!through )"), _from_now),
+             rf"(?:(?:and )?(?P<minutes>{COUNT})(?:minute |(?<=[05] ){NO_NOUN}))?"
+             r"(?<!in )(?<!through )"), _from_now),
     (pattern(rf"(?<!\d [./:] )(?P<hour>\d\d? ): (?P<minutes>\d\d )(?:: \d\d )?(?:chasa )?{_PART}"), _digital),
+    (pattern(rf"{_LEAD}(?P<hour>{_DIAL})from half (?P<minutes>){_PART}"), _past),
     (pattern(rf"less (?:quarter |(?P<minutes>{COUNT})(?:minute )?)(?P<hour>{_DIAL}){_PART}"), _to),
     (pattern(rf"(?:half |quarter |(?P<minutes>{COUNT})minute )(?P<hour>{_COMING_HOUR}){_PART}"), _into),
     (pattern(rf"(?:half (?:past )?|(?:a )?quarter (?:past|after) |(?P<minutes>{COUNT})(?:minute )?(?:past|after) )"
@@ -107,17 +110,18 @@ TIME_RULES: tuple[Rule, ...] = (
     (pattern(rf"{OPENS}(?P<hour>{_HOUR})(?:[-.] |chasa? )?(?P<minutes>{_MINUTES})"
              rf"(?:{_SURE_PART}|(?=dnya |nochi )){_PART}"), _digital),
     (pattern(rf"{_LEAD}(?P<hour>{_HOUR}|chas )(?:[-.] |chasa? )?(?P<minutes>{_MINUTES}){CLOSES}{NO_NOUN}"
-             rf"(?!w?\d+ w?\d){_PART}"), _digital),
+             rf"(?!w?\d+ (?!unit )){_PART}"), _digital),
     (pattern(rf"(?<=for )(?P<hour>1[3-9] |2[0-3] |\d\d? (?=[-.] [0134][05] (?<!\. 10 )))[-.] (?P<minutes>[0-5]\d )"
              rf"{CLOSES}{NO_NOUN}{_PART}"), _digital),
     (pattern(rf"(?:{_LEAD}|(?=\d+ (?:am|pm) ))(?P<hour>[012]?\d)(?P<minutes>[03]0 |[0-5]\d (?=am |pm )){CLOSES}"
              rf"{NO_NOUN}(?!_ |\d|long ){_PART}"), _digital),
-    (pattern(rf"(?<!: )(?P<hour>{_HOUR}|chas )(?:(?:w0 )?oclock |chasa? (?=dnya |nochi )|(?<=chas )(?=dnya |nochi )"
+    (pattern(rf"(?<!: ){_NOT_A_PARTY}(?P<hour>{_HOUR}|chas )"
+             r"(?:(?:w0 )?oclock |chasa? (?=dnya |nochi )|(?<=chas )(?=dnya |nochi )"
              rf"|(?:chasa? )?{_SURE_PART}){_PART}"), _digital),
     (pattern(rf"{_LEAD}(?P<hour>{_HOUR}|chas )(?:chasa? |(?=dnya |nochi )|{CLOSES}{NO_NOUN}(?!w?\d+ (?!unit )|of ))"
              rf"{_PART}"), _digital),
-    (pattern(rf"(?:(?<=am )|(?<=pm )|(?<=eve )|(?<=afternoon )|(?<=night ))(?P<hour>{_HOUR})(?P<minutes>{_MINUTES})?{CLOSES}"
-             rf"{NO_NOUN}(?!_ |w?\d){_PART}"), _digital),
+    (pattern(rf"(?:(?<=am )|(?<=pm )|(?<=eve )|(?<=afternoon )|(?<=night ))(?P<hour>{_HOUR})"
+             rf"(?P<minutes>{_MINUTES})?{CLOSES}{NO_NOUN}(?!_ |w?\d){_PART}"), _digital),
 )  # fmt: skip
 # A time only where a time was asked for, as it can be a count as well: "seven thirty", «на семь».
 BARE_TIME: Rule = (

@@ -51,7 +51,7 @@ _MEANINGS = {
     "to": "to till til until до по",
     "past": "past",
     "less": "без",
-    "half": "half пол половина половине половину половины",
+    "half": "half пол половина половине половину половины половиной",
     "halfhour": "полчаса",
     "hourandhalf": "полтора",
     "quarter": "quarter четверть четверти",
@@ -100,8 +100,14 @@ SYMBOLS = (
     | {word: symbol for symbol, words in (_MEANINGS | _MONTH_FORMS).items() for word in words.split()}
     | {"sept": "en9"}
 )
-PARTS_OF_DAY = frozenset(
-    word for word, symbol in SYMBOLS.items() if symbol in ("am", "pm", "eve", "afternoon", "night")
-)
-LINKS = frozenset(word for word, symbol in SYMBOLS.items() if symbol in ("and", "or", "to")) | {"through", "а"}
-BOUNDS = frozenset(word for word, symbol in SYMBOLS.items() if symbol in ("after", "before"))
+
+
+def _words_for(*symbols: str) -> frozenset[str]:
+    return frozenset(word for word, symbol in SYMBOLS.items() if symbol in symbols)
+
+
+PARTS_OF_DAY = _words_for("am", "pm", "eve", "afternoon", "night", "tonight")
+# "Good morning", "I am", "one night".
+NO_PART_AFTER = _words_for("good") | {"i", "one", "1", "a", "per"}
+LINKS = _words_for("and", "or", "to") | {"through", "а"}
+BOUNDS = _words_for("after", "before")

@@ -14,6 +14,7 @@ MARKS = {
     for word in words.split()
 }
 NO_NAMES = listed("look looked looking online website site page available bought found ordered working")
+PARTS_OF_NAMES = listed("mail e a i а и в с к у э")
 SILENT = listed("нижнее sign знак")
 _NAMES = """эй:a би:b си:c ди:d эф:f джи:g эйч:h аш:h ай:i джей:j кей:k ка:k эл:l эль:l эм:m эн:n оу:o пи:p пэ:p кью:q
     ар:r эр:r эс:s ти:t тэ:t ви:v вэ:v даблю:w икс:x уай:y игрек:y зет:z зед:z бэ:b дэ:d гэ:g цэ:c

@@ -123,15 +123,20 @@ CURRENCIES = (
     )
 )
 CENTS = listed("копейка копейки копеек копейку коп цент цента центов cent cents pence")
-COUNTED = (
+DURATIONS = (
+    inflected("night day week month year hour minute", "- s")
+    | inflected("минут секунд", "- а ы у")
+    | listed("год года лет дня дней день ночи ночей ночь суток недели недель месяца месяцев час часа часов")
+)
+THINGS = (
     CURRENCIES
     | CENTS
-    | inflected("человек билет раз год процент товар литр метр килограмм градус ребенк", "- а ов")
-    | inflected("штук персон минут секунд комнат", "- а и ы у")
-    | inflected("person guest adult kid ticket seat item room night day week month year hour minute mile star", "- s")
-    | listed("""people children percent % times pieces гостя гостей взрослых детей места мест шт кг км лет дня дней день
-        ночи ночей ночь суток недели недель месяца месяцев час часа часов""")
+    | inflected("человек билет раз процент товар литр метр килограмм грамм градус ребенк", "- а ов")
+    | inflected("штук персон комнат", "- а и ы у")
+    | inflected("person guest adult kid ticket seat item room bedroom mile star", "- s")
+    | listed("people children percent % times pieces гостя гостей взрослых детей места мест шт кг км")
 )
+COUNTED = DURATIONS | THINGS
 # "One" is no number after or before these.
 BEFORE_PRONOUN = listed("""the this that which no any every some another other last next new old good right wrong same
     later earlier cheaper cheapest better best pm am еще ни""")

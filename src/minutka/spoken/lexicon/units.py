@@ -94,6 +94,9 @@ WRITTEN_ENDINGS = {
     "й": "ый", "ый": "ый", "ий": "ый", "ой": "ой", "я": "ая", "ая": "ая", "е": "ое", "ое": "ое", "ю": "ую", "ую": "ую",
     "го": "ого", "ого": "ого", "му": "ому", "ому": "ому", "м": "ом", "ом": "ом",
 }  # fmt: skip
-FEMININE_SOFT_NOUNS = listed("ночь запись дверь часть вещь бронь модель кровать очередь")
+# Nouns whose ending does not show their gender, without that ending.
+GENDER_OF_STEM = dict.fromkeys(
+    listed("ноч запис двер част вещ брон модел кроват очеред комнат квартир минут недел заявк посылк"), "f"
+) | dict.fromkeys(listed("гост пут коф мужчин"), "m")
 # A number after one of these is a name, not a count.
 NAMING_STEMS = ("заказ", "номер", "код", "order", "number", "code", "id", "reference", "confirmation", "№", "#")
