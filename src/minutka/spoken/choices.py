@@ -1,16 +1,17 @@
 """A pick from a list, by label or by position."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, time
 from functools import lru_cache
 
 from minutka.agent.words import stem
 from minutka.spoken.amounts import find_amounts
-from minutka.spoken.hearing import Hearing, Locale, Mention, conclude, only_fillers_around, standing
+from minutka.spoken.hearing import Hearing, Locale, Mention, conclude, is_negated, only_fillers_around, standing
 from minutka.spoken.lexicon import numbers, talk
-from minutka.spoken.lexicon.calendar import PARTS_OF_DAY
+from minutka.spoken.lexicon.calendar import HOURS_OF_PART, NO_PART_AFTER, PARTS_OF_DAY, SYMBOLS
 from minutka.spoken.moments import find_moments, hear_date, hear_time
 from minutka.spoken.utterance import Utterance, read
 
@@ -25,7 +26,7 @@ class _Label:
     moment: time | None
 
 
-def _terms(said: Utterance, locale: Locale) -> list[Mention[str]]:
+def _terms(said: Utterance, locale: Locale, unstemmed: Container[str]) -> list[Mention[str]]:
     """Stems, and numbers by their value, so that "two" and "2" are one term."""
     amounts = {mention.start: mention for mention, _ in find_amounts(said, locale)}
     terms, at = [], 0
@@ -34,8 +35,7 @@ def _terms(said: Utterance, locale: Locale) -> list[Mention[str]]:
             terms.append(Mention(at, amount.end, (f"{amount.values[0].normalize():f}",)))
         else:
             word = said.words[at]
-            is_pronoun = word == "one" and at > 0
-            terms.append(Mention(at, at + 1, (" one" if is_pronoun else stem(word[:64]),)))
+            terms.append(Mention(at, at + 1, (word if word in unstemmed else stem(word),)))
         at = terms[-1].end
     return terms
 
@@ -48,7 +48,9 @@ def _read_label(label: str, locale: Locale) -> _Label:
     # A label's "10:30" is on the 24-hour clock unless it says otherwise.
     times = [mention.values[-(said.words[mention.start] == "12")] for mention in moments.times if mention.values]
     taken = moments.tokens()
-    terms = tuple(term.values[0] for term in _terms(said, locale) if term.start not in taken)
+    # The stemmer cuts «Петров» shorter than «Петрову».
+    names = {name.lower().replace("ё", "е") for name in re.findall(r"\b[А-ЯЁ][а-яё]+[вн]\b", label)}
+    terms = tuple(term.values[0] for term in _terms(said, locale, names) if term.start not in taken)
     if times and "T" in label:  # the zone of an ISO time
         terms = tuple(term for term in terms if term != "z" and not term[-1].isdigit() and term != "+")
     return _Label(terms, days[0] if days else None, times[0] if times else None)
@@ -62,7 +64,7 @@ def _by_words(said: Utterance, labels: list[_Label], locale: Locale) -> list[Men
             holders.setdefault(key, set()).add(index)
     foreign = find_moments(said, locale).tokens()
     stretches: list[tuple[int, int, set[int], list[str]]] = []
-    for term in _terms(said, locale):
+    for term in _terms(said, locale, holders):
         (key,) = term.values
         if key not in holders or term.start in foreign or _is_negation_outside_labels(said, term, labels, holders[key]):
             continue
@@ -90,6 +92,15 @@ def _is_negation_outside_labels(said: Utterance, term: Mention[str], labels: lis
     return not any(following in labels[index].terms for index in holders)
 
 
+def _parts_of_day(said: Utterance) -> list[Container[int]]:
+    """The hours that each "morning" or «не вечером» leaves."""
+    return [
+        set(range(24)).difference(hours) if is_negated(said, at) else hours
+        for at, word in enumerate(said.words)
+        if (hours := HOURS_OF_PART.get(SYMBOLS.get(word, ""))) and said.words[at - 1] not in NO_PART_AFTER
+    ]
+
+
 def _by_moment(text: str, labels: list[_Label], locale: Locale) -> Hearing[int] | None:
     """None when the caller named no day or time of the kind that the labels have."""
     indexes, rest, named = set(range(len(labels))), text, False
@@ -102,8 +113,16 @@ def _by_moment(text: str, labels: list[_Label], locale: Locale) -> Hearing[int] 
         is_position = not named and not on_day and bool(_by_position(said, len(labels)))
         if not is_position:
             indexes, rest, named = on_day, days.rest, True
+    if any(label.moment is not None for label in labels):
+        for hours in _parts_of_day(read(rest)):
+            indexes = {at for at in indexes if (moment := labels[at].moment) is not None and moment.hour in hours}
+            named = True
     if not named:
         return None
+    # A day or a time that is left was refused, or is a bound: "Friday after three".
+    left = find_moments(read(rest), locale)
+    if left.times or (left.dates and any(label.day for label in labels) and not _by_position(read(rest), len(labels))):
+        return Hearing(rest=text)
     return Hearing(tuple(sorted(indexes)), rest, len(indexes) == 1 and only_fillers_around(read(rest), [], _ALSO_PLAIN))
 
 
@@ -196,4 +215,4 @@ def _narrowed(said: Utterance, mentions: list[Mention[int]]) -> Hearing[int]:
     common = [index for index in hearing.values if all(index in mention.values for mention in kept)]
     if len(kept) > 1 and common and talk.ORS.isdisjoint(said.words):
         return replace(hearing, values=tuple(common))
-    return replace(hearing, plain=hearing.plain and len(hearing.values) == 1)
+    return replace(hearing, plain=hearing.plain and len(hearing.values) == 1 and "?" not in said.text)

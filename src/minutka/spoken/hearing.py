@@ -65,6 +65,8 @@ def is_negated(said: Utterance, start: int) -> bool:
             return False
         if said.words[at] in talk.NEGATIONS:
             return said.words[at - 1] != "why" and (said.words[at], said.words[at + 1]) != ("instead", "on")
+        if said.words[at] == "but" and said.words[at - 1] in talk.EXCEPTING:
+            return True
         if said.words[at] not in talk.NEGATION_BRIDGES:
             return False
     return False

@@ -107,6 +107,9 @@ def _words_for(*symbols: str) -> frozenset[str]:
 
 
 PARTS_OF_DAY = _words_for("am", "pm", "eve", "afternoon", "night", "tonight")
+HOURS_OF_PART = {"am": range(12), "pm": range(12, 24), "afternoon": range(12, 18)} | dict.fromkeys(
+    ("eve", "night", "tonight"), range(16, 24)
+)
 # "Good morning", "I am", "one night".
 NO_PART_AFTER = _words_for("good") | {"i", "one", "1", "a", "per"}
 LINKS = _words_for("and", "or", "to") | {"through", "а"}

@@ -26,11 +26,13 @@ FILLERS = (
 )
 
 NEGATIONS = listed("""not не кроме except вместо instead neither nor ни cannot can't don't won't couldn't isn't
-    than least больше меньше более менее свыше""")
+    nothing never than least больше меньше более менее свыше""")
+# "Any day but Friday".
+EXCEPTING = listed("any anyone anybody anything anytime all everything day time")
 # What may stand between a negation and the value that it refuses.
 NEGATION_BRIDGES = PREPOSITIONS | listed("""of do make come it want need like take number order могу можем смогу сможем
     хочу надо нужно нужен нужна получится номер заказ free available able be there think sure прийти приехать подойти
-    буду будет будем свободен свободна удобно подходит""")
+    буду будет будем свободен свободна удобно подходит too very очень слишком""")
 # A refusal after the value: "Thursday doesn't work", «в четверг не могу».
 LATE_NEGATIONS = listed("не not doesn't won't isn't can't don't no")
 LATE_BRIDGES = listed("is does will i we я мы мне нам уже точно никак")
