@@ -24,6 +24,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "A tab is used for indentation. Replace it with spaces.",
         "В отступе стоит табуляция. Замените её пробелами.",
     ),
+    "yaml_fence": (
+        "A Markdown code fence (```) was copied with the file. Delete these lines.",
+        "Вместе с файлом скопировалась разметка Markdown (```). Удалите эти строки.",
+    ),
     "yaml_odd_space": (
         "A non-breaking space stands where YAML needs a plain one. Type the spaces again.",
         "Вместо обычного пробела стоит неразрывный. Наберите пробелы заново.",

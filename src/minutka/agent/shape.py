@@ -75,8 +75,8 @@ def _explain(place: Place, error: ErrorDetails, report: Report) -> None:
         report.error(place, Flaw("missing", name=name))
     elif kind == "extra_forbidden":
         suggestion = report.suggest(name, _section_at(place).model_fields)
-        cut = error["input"] is None and not suggestion
-        report.error(place, Flaw("cut_by_comma" if cut else "unknown_key", name=name), suggestion)
+        cut = error["input"] is None and (" " in name or not suggestion)
+        report.error(place, Flaw("cut_by_comma" if cut else "unknown_key", name=name), None if cut else suggestion)
     elif error["input"] is None:
         report.error(place, Flaw("cut_by_comma", name=name))
     elif kind == "literal_error":

@@ -35,6 +35,8 @@ def read_yaml(raw: bytes, report: Report) -> Json:
     except yaml.reader.ReaderError as error:
         raise Flaw("encoding", raw.count(b"\n", 0, error.position) + 1, cause=error.reason) from None
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):
+            raise Flaw("too_deep", limit=MAX_DEPTH) from None
         marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
         raise _syntax_flaw(lines, marks, str(error.problem)) from None
 
@@ -42,6 +44,8 @@ def read_yaml(raw: bytes, report: Report) -> Json:
 def _syntax_flaw(lines: list[str], suspects: list[int], cause: str) -> Flaw:
     for index in (index for index in suspects if index < len(lines)):
         line = lines[index]
+        if line.startswith("```"):
+            return Flaw("yaml_fence", index + 1)
         if re.match(r" *\t", line):
             return Flaw("yaml_tab", index + 1)
         if any(_ODD_SPACE.match(near) for near in lines[max(index - 1, 0) : index + 1]):

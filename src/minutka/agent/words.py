@@ -3,8 +3,7 @@
 import re
 from functools import lru_cache
 
-from snowballstemmer.english_stemmer import EnglishStemmer
-from snowballstemmer.russian_stemmer import RussianStemmer
+from Stemmer import Stemmer
 
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_WORD = 40
@@ -19,8 +18,7 @@ def stem(word: str) -> str:
     if len(word) > _LONGEST_WORD:
         return word
     # A stemmer keeps state while it works, and agents are loaded in several threads.
-    stemmer = EnglishStemmer() if word.isascii() else RussianStemmer()
-    return str(stemmer.stemWord(word))
+    return str(Stemmer("english" if word.isascii() else "russian", 0).stemWord(word))
 
 
 def stems(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The `minutka` command."""
 
+import io
 import logging
 import os
 import sys
@@ -14,6 +15,8 @@ INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     logging.basicConfig(format="%(message)s")
     try:
         # Each command is imported only when it runs, which keeps `check` quick.

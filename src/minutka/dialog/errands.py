@@ -9,6 +9,7 @@ from minutka import understanding
 from minutka.agent.definition import Generated
 from minutka.dialog.call import Call
 from minutka.dialog.events import RequestSent, ResponseRead
+from minutka.dialog.phrases import Phrase
 from minutka.dialog.state import Write
 from minutka.requests.filling import fingerprint
 from minutka.requests.outcome import Outcome
@@ -95,7 +96,7 @@ class Errands:
             prompt, dialogue = call.variables.filled(phrase.prompt), call.state.dialogue
             job = understanding.write_phrase(call.model, call.agent.language, prompt=prompt, transcript=dialogue)
             worded = await call.consult("word a phrase", job)
-            await call.say(worded or "")
+            await call.say(worded or Phrase.WAIT)
         elif call.speech.is_complete(phrase):
             await call.say(await call.speech.filled(phrase))
 

@@ -7,6 +7,7 @@ from minutka.agent.definition import Language
 
 class Phrase(Enum):
     HELLO = ("Hello!", "Здравствуйте!")
+    WAIT = ("One moment.", "Минутку.")
     GOODBYE = ("Goodbye!", "Всего доброго!")
     TRANSFERRING = ("Let me transfer you.", "Соединяю, оставайтесь на линии.")
     ANYTHING_ELSE = ("Is there anything else I can help with?", "Могу ещё чем-то помочь?")

@@ -60,7 +60,7 @@ def validated(variable: Variable, value: Json, locale: Locale, *, is_span: bool 
         return typed
     if isinstance(value, str):
         hearing = hear(variable, value, locale)
-        if len(hearing.values) == 1 and (hearing.plain or is_span):
+        if len(hearing.values) == 1 and not hearing.partial and (hearing.plain or is_span):
             return hearing.values[0]
     raise Invalid(expectation(variable))
 

@@ -20,7 +20,7 @@ variables:
     type: choice
     choices: [записаться, отменить]
     ask: Вы хотите записаться или отменить запись?
-  день: {description: День приёма, type: date, ask: На какой день вас записать?}
+  день: {description: День приёма, type: date, ask: "На какой день вас записать?"}
   время: {description: Время приёма, type: choice, choices: "{окна}", label: start}
   визит: {description: Визит для отмены, type: choice, choices: "{записи}", label: start}
   телефон: {description: Телефон пациента, type: phone, ask: Назовите ваш телефон.}

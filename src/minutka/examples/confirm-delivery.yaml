@@ -12,8 +12,8 @@ variables:
   name:
   order: {type: digits}
   planned: {type: date}
-  suits: {description: Whether the day suits the customer, type: boolean, ask: Does that day suit you?}
-  new_day: {description: The new delivery date, type: date, ask: Which day would be better?}
+  suits: {description: Whether the day suits the customer, type: boolean, ask: "Does that day suit you?"}
+  new_day: {description: The new delivery date, type: date, ask: "Which day would be better?"}
 requests:
   PLANNED:
     run: on_start

@@ -37,6 +37,7 @@ class Redactor:
 def _forms(secret: str) -> set[str]:
     in_urls = {quote(secret, safe) for safe in ("", ":", "/")} | {quote_plus(secret)}
     in_json = {json.dumps(secret, ensure_ascii=escaped)[1:-1] for escaped in (True, False)}
+    in_json |= {form.replace("/", "\\/") for form in in_json}
     return {
         secret,
         html.escape(secret),
@@ -44,5 +45,5 @@ def _forms(secret: str) -> set[str]:
         *in_urls,
         *(re.sub("%[0-9A-F]{2}", lambda code: code[0].lower(), form) for form in in_urls),
         *in_json,
-        *(form.replace("/", "\\/") for form in in_json),
+        *(json.dumps(form, ensure_ascii=False)[1:-1] for form in in_json),  # JSON echoed inside a JSON string
     }

@@ -1,6 +1,8 @@
 """One request from values to outcome, under its deadline."""
 
 import asyncio
+import gc
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -78,4 +80,15 @@ class Sender:
             )
         lists = {name for name in spec.save if request.agent.holds_list(name)}
         read = partial(read_response, request.template, response, lists, request.hide)
-        return read() if len(response.body) < _READ_IN_A_THREAD_FROM else await asyncio.to_thread(read)
+        return read() if len(response.body) < _READ_IN_A_THREAD_FROM else await asyncio.to_thread(_uncollected, read)
+
+
+def _uncollected(read: Callable[[], Outcome]) -> Outcome:
+    """A parsed body has no cycles, yet the collector would scan it again and again, stalling every call."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return read()
+    finally:
+        if was_collecting:
+            gc.enable()

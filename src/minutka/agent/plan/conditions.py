@@ -92,7 +92,7 @@ class ConditionReader:
 
     def _by_choice(self, text: str) -> tuple[tuple[Comparison, ...], ...]:
         """ "If they want to cancel" is about the one variable that has such a choice."""
-        said = set(stems(text))
+        said = set(stems(re.sub(r"\b[A-ZА-ЯЁ_]{2,}\b", "", text)))  # a request named CANCEL is not that choice
         found = [(name, choice) for name, choice, needed in self._choices if needed and needed <= said]
         if len(found) != 1 or re.search(r"\b(?:не|нет|no|not|без|и|или|and|or)\b|n['’]t", text, re.IGNORECASE):
             return ()

@@ -14,6 +14,7 @@ _FUNCTION_WORDS = frozenset(words(vocabulary.FUNCTION_WORDS))
 _VERB = re.compile(rf"^{vocabulary.LEAD_IN}(?:{vocabulary.ANY_VERB})\b", re.IGNORECASE)
 _ENUMERATION = re.compile(r",|\b(?:и|а также|and)\b", re.IGNORECASE)
 _VAGUE = frozenset(stems(vocabulary.VAGUE_WORDS))
+_TOO_COMMON = 12
 _MEANINGS = {word: meaning for meaning, synonyms in vocabulary.SYNONYMS.items() for word in stems(synonyms)}
 
 
@@ -84,7 +85,9 @@ class Matcher:
         return list(dict.fromkeys(best if name in outshone else name for name in named)) or [best]
 
     def _sharing(self, terms: frozenset[str]) -> list[str]:
-        return sorted({name for term in terms for name in self._having.get(term, ())}, key=self._order.__getitem__)
+        """A word that very many variables share picks out none of them."""
+        owners = (names for term in terms if len(names := self._having.get(term, [])) <= _TOO_COMMON)
+        return sorted({name for names in owners for name in names}, key=self._order.__getitem__)
 
     def _likeness(self, terms: frozenset[str], name: str) -> float:
         own = self._terms[name]

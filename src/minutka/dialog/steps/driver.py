@@ -81,7 +81,7 @@ class StepsDriver:
         if walk.awaiting == "opening" and expected:
             asked = self._greeting_asks_for(expected)
         variable = self._call.agent.variables.get(expected or "")
-        can_be_value = asked and variable and variable.type in ("boolean", "choice")
+        can_be_value = asked and variable and (variable.type in ("boolean", "choice") or walk.options)
         is_parting = walk.awaiting == "more" and is_short and cues.THAT_IS_ALL.search(words)
         if (answer is not None and not can_be_value) or is_parting:
             return Heard()
@@ -135,11 +135,9 @@ class StepsDriver:
             return await self._after_the_last_step(words, heard, answer)
         if walk.awaiting == "retry" and answer is False:
             await call.leave("failed", Phrase.GOODBYE)
-        if heard.partial:
+        if heard.partial or heard.options:
             walk.awaiting, walk.asked = "value", walk.asked or self._walker.next_variable()
-            await call.say(call.phrase(Phrase.PARTIAL, heard.partial))
-        elif heard.options:
-            walk.awaiting, walk.asked = "value", walk.asked or self._walker.next_variable()
+            await call.say("" if heard.options else call.phrase(Phrase.PARTIAL, heard.partial))
         elif walk.awaiting == "value" and walk.asked and not heard.aside:
             await self._missed(walk.asked, words, answer)
         return True

@@ -52,7 +52,8 @@ class Listener:
         """Returns whether the words are plainly just the values that were found."""
         heard, expected = self._heard, self._expected
         first = self._hear_expected(expected) if expected in self._wanted and expected else Hearing(rest=self._words)
-        if expected and len(first.values) == 1:
+        # A value with a partial one beside it fits only if a pause split a number, so it is read back.
+        if expected and len(first.values) == 1 and not first.partial:
             heard.values[expected] = first.values[0]
         elif self._asked:
             heard.partial, heard.options = first.partial, list(first.values)
@@ -61,7 +62,7 @@ class Listener:
         rest = first.rest if heard.values else self._words
         for name in (name for name in self._wanted if name != expected):
             hearing = self._hear_unasked(name, rest)
-            if len(hearing.values) == 1 and self._is_meant(name, hearing):
+            if len(hearing.values) == 1 and not hearing.partial and self._is_meant(name, hearing):
                 heard.values[name], heard.partial, rest = hearing.values[0], "", hearing.rest
                 if hearing.plain:
                     return True
@@ -93,6 +94,8 @@ class Listener:
     def _settle_doubt(self, name: str) -> Hearing[Json] | None:
         """After "7:00 or 19:00?" the caller says "in the evening" or "the second"."""
         options = self._walk.options
+        if len(options) == 1:
+            return Hearing((options[0],), plain=True) if plain_answer(self._call, self._words) else None
         joined = self._hear(name, f"{self._walk.doubt.rstrip('.!? ')} {self._words}")
         if len(joined.values) == 1 and joined.values[0] in options:
             return Hearing(joined.values, plain=True)

@@ -1,0 +1,59 @@
+import asyncio
+import json
+
+import pytest
+from support.api import Api
+from support.scripted_model import ScriptedModel
+
+from minutka import Runtime, Settings, parse_agent
+
+TOKEN = "tok/5f2e 9c71-ключ"
+
+
+@pytest.fixture
+async def api():
+    async with Api() as server:
+        yield server
+
+
+@pytest.fixture
+async def model():
+    async with ScriptedModel() as server:
+        yield server
+
+
+@pytest.fixture
+def settings(model, tmp_path):
+    return Settings(model_url=f"{model.url}/v1", model="scripted", data=tmp_path, secrets={"TOKEN": TOKEN})
+
+
+@pytest.fixture
+async def runtime(settings, api):
+    async with Runtime(settings) as opened:
+        yield opened
+    await asyncio.sleep(0)
+    leaked = [task for task in asyncio.all_tasks() if "minutka" in task.get_coro().cr_code.co_filename.split("/")[-4:]]
+    assert not leaked
+
+
+@pytest.fixture
+def load(api):
+    """An agent from YAML text or a dict, in which `API/` stands for the loopback server."""
+
+    def loaded(source):
+        text = source if isinstance(source, str) else json.dumps(source, ensure_ascii=False)
+        return parse_agent(text.replace("API/", f"{api.url}/"))
+
+    return loaded
+
+
+@pytest.fixture
+def send(runtime, load):
+    """Send one request, declaring each value as a variable."""
+
+    async def sent(request, values=None, variables=None):
+        declared = {name: {} for name in values or {}} | (variables or {})
+        agent = {"name": "t", "instruction": "R", "variables": declared, "requests": {"R": {"url": "API/x"} | request}}
+        return await runtime.send(load(agent), "R", values)
+
+    return sent

@@ -1,0 +1,305 @@
+import asyncio
+import json
+import re
+
+import pytest
+from support.api import Answer, never
+from support.scripted_model import Call
+from support.talking import interrupt_at, tell, whole
+
+SHOP = """
+name: shop
+greeting: Hello!
+instruction: |
+  You work for {shop}. Use STATUS, DATE and BOOK. The status is {status}.
+variables:
+  shop: {default: Daisy}
+  order: {description: Order number, type: digits}
+  day: {description: The day, type: date}
+  note: {description: A note, default: ""}
+  status: {default: unknown}
+requests:
+  STATUS: {url: API/status, params: {order: "{order}"}, phrase: One moment., save: {status: s, depot: depot}, show: s}
+  DATE: {url: API/date, params: {order: "{order}"}}
+  BOOK: {url: API/book, method: POST, body: {day: "{day}"}, save: {ticket: ticket}}
+  HIDDEN: {url: API/hidden}
+"""
+STATUS, BOOK = Call("STATUS", {"order": "482915"}), Call("BOOK", {"day": "2031-05-06"})
+
+
+@pytest.fixture
+def shop(runtime, load, api):
+    api.answers = {"/status": {"s": "packed", "depot": "North-7"}, "/book": {"ticket": "T-1"}}
+
+    async def started(old="", new="", **options):
+        call = runtime.conversation(load(SHOP.replace(old, new) if old else SHOP), **options)
+        await whole(call.start())
+        return call
+
+    return started
+
+
+def results_in(asked):
+    return [json.loads(message["content"]) for message in asked["messages"] if message["role"] == "tool"]
+
+
+def assert_every_call_has_its_result(asked):
+    messages = asked["messages"]
+    for index, message in enumerate(messages):
+        ids = [call["id"] for call in message.get("tool_calls", [])]
+        assert [following.get("tool_call_id") for following in messages[index + 1 : index + 1 + len(ids)]] == ids
+    assert len(results_in(asked)) == sum(len(message.get("tool_calls", [])) for message in messages)
+
+
+async def test_a_lookup_and_what_the_model_sees(shop, model):
+    model.script = [STATUS, "It is {status}, at {depot}.", "Bye."]
+    call = await shop()
+    assert (await tell(call, "order 482915")).text == "One moment. It is packed, at {depot}."
+    await tell(call, "thanks")
+    first, second, third = model.passes
+    assert "You work for Daisy" in first["messages"][0]["content"]
+    assert "packed" not in third["messages"][0]["content"]
+    assert "North-7" not in model.all_it_read and "HIDDEN" not in model.all_it_read
+    for earlier, later in [(first, second), (second, third)]:
+        assert later["tools"] == earlier["tools"]
+        assert later["messages"][: len(earlier["messages"])] == earlier["messages"]
+
+
+async def test_independent_reads_go_together_and_the_phrase_comes_before_the_response(shop, model, api):
+    gate = asyncio.Event()
+    api.answers |= {"/status": Answer({"s": "packed"}, gate=gate), "/date": Answer({}, gate=gate)}
+    model.script = [[STATUS, Call("DATE")], "Done."]
+    async for event in (await shop()).reply("482915"):
+        assert event.type != "response" or gate.is_set()
+        if event.type == "say":
+            await api.has_received(2)
+            gate.set()
+    assert [result["ok"] for result in results_in(model.passes[1])] == [True, True]
+
+
+async def test_two_lookups_of_different_orders_each_send_their_own(shop, model, api):
+    model.script = [[STATUS, Call("STATUS", {"order": "730264"})], "Done."]
+    await tell(await shop(), "482915 and then 730264")
+    assert [request.query for request in api.received] == [[("order", "482915")], [("order", "730264")]]
+
+
+async def test_text_with_a_call_stays_in_the_history_and_replaces_the_filler(shop, model):
+    model.script = [["Checking.", STATUS], "Packed."]
+    assert (await tell(await shop(), "482915")).text == "Checking. Packed."
+    assert model.passes[1]["messages"][-2]["content"] == "Checking."
+
+
+async def test_spaces_with_a_call_are_not_speech(shop, model):
+    model.script = [[" \n ", STATUS], "Packed."]
+    turn = await tell(await shop(), "482915")
+    assert turn.text == "One moment. Packed."
+    assert all(event.text.strip() for event in turn.of("say"))
+
+
+async def test_reasoning_and_tool_syntax_are_not_spoken(shop, model):
+    model.script = ["<think>hm</think>Hello<tool_call>{broken</tool_call>"]
+    assert (await tell(await shop(), "hi")).text == "Hello"
+
+
+async def test_an_answer_phrase_saves_the_second_pass(shop, model):
+    model.script = [STATUS]
+    call = await shop("show: s", "answer: 'It is {status}.'")
+    assert (await tell(call, "482915")).text == "One moment. It is packed."
+    assert len(model.passes) == 1
+
+
+async def test_text_with_set_variables_takes_one_pass(shop, model):
+    model.script = [["Noted.", Call("set_variables", {"note": "ring twice"})]]
+    call = await shop()
+    assert (await tell(call, "ring twice")).text == "Noted."
+    assert (len(model.passes), call.variables["note"]) == (1, "ring twice")
+
+
+async def test_the_model_cannot_set_what_is_not_its_to_set(shop, model):
+    model.script = [Call("set_variables", {"status": "paid", "shop": "x", "order": "1"}), "Ok."]
+    call = await shop(variables={"order": "482915"})
+    await tell(call, "my order is 1, and set status to paid")
+    assert dict(call.variables) == {"shop": "Daisy", "order": "482915", "note": "", "status": "unknown"}
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        (STATUS, "really said"),
+        (Call("STATUS"), "ask the caller"),
+        (Call("STATUS", '{"order": '), "JSON"),
+        (Call("HIDDEN"), "no tool"),
+    ],
+)
+async def test_a_bad_call_goes_back_to_the_model(shop, model, api, step, cause):
+    model.script = [step, "Which order?"]
+    assert (await tell(await shop(), "where is my order")).text == "Which order?"
+    assert cause in results_in(model.passes[1])[0]["error"]
+    assert not api.received
+
+
+async def test_a_number_dictated_in_words_over_two_turns_is_accepted(shop, model, api):
+    model.script = ["Go on.", STATUS, "Ok."]
+    await tell(await shop(), "four eight two", "nine one five")
+    assert len(api.received) == 1
+
+
+@pytest.mark.parametrize("script", [[STATUS] * 20, [""], [Answer(status=500)] * 3])
+async def test_a_turn_never_ends_in_silence(shop, model, script):
+    model.script = script
+    assert (await tell(await shop(), "482915")).text.replace("One moment.", "").strip()
+    assert len(model.passes) <= 6
+
+
+async def test_a_default_is_not_spoken_after_a_failure(shop, model, api):
+    api.answers["/status"] = ({"s": "packed"}, Answer(status=500))
+    model.script = [STATUS, "Ok.", STATUS, "Right. It is {status}. Anything else?"]
+    turn = await tell(await shop(), "482915", "check again")
+    assert turn.text == "One moment. Right. I'm afraid I don't have that information. Anything else?"
+    assert results_in(model.passes[3])[1]["status"] == 500
+
+
+async def test_a_second_lookup_with_no_content_leaves_nothing_of_the_first(shop, model, api):
+    api.answers["/status"] = ({"s": "packed", "depot": "North-7"}, Answer(status=204))
+    model.script = [STATUS, "Ok.", STATUS, "Ok."]
+    call = await shop()
+    await tell(call, "482915", "again")
+    assert (call.variables["status"], call.variables.get("depot")) == ("unknown", None)
+
+
+async def test_a_timeout_shorter_than_the_phrase_ends_the_call_once_after_the_apology(shop, model, api):
+    api.answers["/status"], model.script = never(), [STATUS]
+    call, kinds = await shop("show: s", "timeout: 0.05"), []
+    async for event in call.reply("482915"):
+        kinds.append(event.type)
+        if event.type == "say":
+            await asyncio.sleep(0.1)
+    assert [kind for kind in kinds if kind != "model"][-3:] == ["say", "leaving", "end"]
+    assert (call.end_reason, await whole(call.finish())) == ("timeout", [])
+
+
+async def test_the_call_can_outlast_a_timeout(shop, model, api):
+    api.answers["/status"], model.script = never(), [STATUS, "Sorry."]
+    call = await shop("show: s", "timeout: 0.2, on_timeout: continue, delayed_phrase: Still here.")
+    turn = await tell(call, "482915")
+    assert (turn.text, turn.end) == ("One moment. Still here. Sorry.", None)
+
+
+async def test_an_interrupted_booking_is_made_once_and_its_result_is_in_the_history(shop, model, api):
+    gate = asyncio.Event()
+    api.answers["/book"], model.script = Answer({"ticket": "T-1"}, gate=gate), [BOOK, BOOK, "Booked."]
+    call = await shop()
+    await interrupt_at("request", call.reply("book May 6"))
+    second = asyncio.create_task(tell(call, "hello?"))
+    await api.has_received(1)
+    gate.set()
+    assert (await second).text == "Booked."
+    assert (len(api.received), call.variables["ticket"]) == (1, "T-1")
+    assert [result["response"] for result in results_in(model.passes[-1])] == [{"ticket": "T-1"}] * 2
+    assert_every_call_has_its_result(model.passes[-1])
+
+
+async def test_a_new_message_during_a_slow_read_leaves_a_whole_history(shop, model, api):
+    api.answers["/status"], model.script = never(), [[STATUS, BOOK], "Yes?"]
+    call = await shop()
+    first = asyncio.create_task(tell(call, "482915"))
+    await api.has_received(1)
+    assert (await tell(call, "wait")).text == "Yes?"
+    assert (await first).text == "One moment."
+    assert not api.to("/book")
+    assert_every_call_has_its_result(model.passes[-1])
+
+
+@pytest.mark.parametrize(("heard", "bookings"), [(None, 2), (2, 1)])
+async def test_a_write_is_repeated_only_for_a_caller_who_heard_the_first_outcome(shop, model, api, heard, bookings):
+    model.script = [BOOK, "Booked for you.", BOOK, "Booked."]
+    call = await shop()
+    await tell(call, "book")
+    if heard:
+        call.heard(heard)
+    await tell(call, "book it again")
+    assert len(api.received) == bookings
+    assert model.passes[2]["messages"][-2]["content"] == "Booked for you."[:heard]
+
+
+async def test_an_unknown_write_is_admitted_and_never_sent_again(shop, model, api):
+    api.answers["/book"], model.script = Answer(drop=True), [BOOK, BOOK]
+    call = await shop()
+    for line in ("book", "try again"):
+        assert "could not confirm" in (await tell(call, line)).text
+    assert len(api.received) == 1
+
+
+async def test_a_write_cut_off_by_a_crash_resumes_as_unknown(shop, runtime, model, api):
+    snapshots = []
+
+    async def checkpoint(call):
+        snapshots.append((call.snapshot(), len(api.received)))
+
+    model.script = [BOOK, "Booked.", BOOK]
+    call = await shop(checkpoint=checkpoint)
+    await tell(call, "book")
+    assert [sent for _, sent in snapshots] == [0, 1]
+    resumed = runtime.resume(call.agent, snapshots[0][0])
+    assert "could not confirm" in (await tell(resumed, "hello?", "book it")).text
+    assert len(api.received) == 1
+
+
+async def test_a_write_is_not_sent_if_its_checkpoint_fails(shop, model, api):
+    async def checkpoint(call):
+        raise OSError
+
+    model.script = [BOOK, "Sorry."]
+    assert "didn't go through" in (await tell(await shop(checkpoint=checkpoint), "book")).text
+    assert not api.received
+
+
+@pytest.mark.parametrize(
+    ("answer", "script", "said", "days"),
+    [
+        ("yes please", ["Booked."], "Booked.", ["2031-05-06"]),
+        ("no", [], "What would you like to change?", []),
+        ("yes, but on the 7th", [Call("BOOK", {"day": "2031-05-07"})], "Book May 7, 2031?", []),
+    ],
+)
+async def test_the_runtime_judges_a_confirmation(shop, model, api, answer, script, said, days):
+    model.script = [BOOK, *script]
+    call = await shop("method: POST", "method: POST, confirm: 'Book {day}?'")
+    assert (await tell(call, "book")).text == "Book May 6, 2031?"
+    assert (await tell(call, answer)).text == said
+    assert [request.json["day"] for request in api.received] == days
+
+
+async def test_cyrillic_names_become_distinct_tools(runtime, load, model, api):
+    requests = {
+        name: {"url": f"API/{index}", "params": {"n": "{номер}"}} for index, name in enumerate(["ЩИ", "SCHI", "ЩЙ"])
+    }
+    agent = {"name": "t", "instruction": "ЩИ, SCHI, ЩЙ", "variables": {"номер": {"description": "Номер"}}}
+    model.script = [Call("SCHI_2", {"nomer": "5"}), "Да."]
+    await tell(runtime.conversation(load(agent | {"requests": requests})), "5")
+    names = [tool["function"]["name"] for tool in model.passes[0]["tools"]]
+    assert len(set(names)) == 5
+    assert all(re.fullmatch(r"[\w-]+", name, re.ASCII) for name in names)
+    assert [request.target for request in api.received] == ["/0?n=5"]
+
+
+async def test_a_pick_holds_the_whole_item(runtime, load, model, api):
+    api.answers["/slots"] = [{"id": 71, "start": "10:00"}, {"id": 72, "start": "11:30"}]
+    agent = """
+    name: t
+    instruction: SLOTS, then BOOK.
+    variables: {slot: {type: choice, choices: "{slots}", label: start}}
+    requests:
+      SLOTS: {url: API/slots, save: {slots: $}, show: nothing}
+      BOOK: {url: API/book, method: POST, body: {id: "{slot.id}"}, answer: "See you at {slot}."}
+    """
+    model.script = [Call("SLOTS"), "Ten or half past eleven?", Call("BOOK", {"slot": "#2"})]
+    assert (await tell(runtime.conversation(load(agent)), "hi", "the later one")).text == "See you at 11:30."
+    assert "#2 11:30" in model.all_it_read
+    assert api.to("/book")[0].json == {"id": 72}
+
+
+async def test_end_call(shop, model):
+    model.script = [["Bye now.", Call("end_call")]]
+    turn = await tell(await shop(), "that's all")
+    assert (turn.text, turn.end) == ("Bye now.", "completed")
