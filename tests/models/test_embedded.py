@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import aclosing
+from itertools import pairwise
 
 import pytest
 from support.embedded import embedded_model, require_embedded
@@ -160,7 +161,7 @@ def test_branches_read_side_by_side_weigh_what_they_weigh_one_by_one(tiny_folder
     def likelihood(text):
         tokens = layout.tokens(prompt, 100) + layout.encode(text)
         network.recall([])
-        return sum(network.extend([token])[following] for token, following in zip(tokens, tokens[1:], strict=False))
+        return sum(network.extend([token])[following] for token, following in pairwise(tokens))
 
     for fork, shares in zip(forks, list(weighing.weigh(network, layout, prompt, forks)), strict=True):
         odds = np.array([float(likelihood(fork.start + ending)) for ending in fork.endings])

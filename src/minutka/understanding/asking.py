@@ -46,7 +46,7 @@ async def ask_object(
     async with aclosing(model.stream(prompt)) as pieces:
         text = "".join([piece async for piece in pieces if isinstance(piece, str)])
     reply = json_or_none(text[text.find("{") : text.rfind("}") + 1])
-    return {name: reply[name] for name in fields if reply.get(name) is not None} if isinstance(reply, dict) else {}
+    return {name: value for name, value in reply.items() if value is not None} if isinstance(reply, dict) else {}
 
 
 async def ask_text(model: Model, language: Language, task: Task, case: str, room: int = 120) -> str | None:

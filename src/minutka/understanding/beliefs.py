@@ -66,7 +66,9 @@ async def written(model: Model, turn: Turn) -> dict[Field, Belief]:
         for field in turn.form
     }
     reply = await ask_object(model, turn.language, _messages(turn), schemas)
-    values = {field: _grounded(reply.get(field.label), field, turn.utterance) for field in turn.form}
+    values = {
+        field: _grounded(reply.get(field.label, reply.get(field.name)), field, turn.utterance) for field in turn.form
+    }
     return {field: {value: 1.0} if value else {} for field, value in values.items()}
 
 

@@ -1,7 +1,7 @@
 """A found value as it is to be stored: in figures if it is a number, and changed as its description says."""
 
 import re
-from os.path import commonprefix
+from difflib import SequenceMatcher
 
 from minutka.agent.definition import Language
 from minutka.agent.words import words
@@ -13,7 +13,8 @@ from minutka.understanding.number_rules import apply_rules, read_rules
 _ASKS_FOR_CHANGE = re.compile(
     r"(^|[,:(] ?|\b(then|and|always|it) )"
     r"(replace|change|convert|translate|remove|drop|strip|add|prepend|prefix|write|store|save|keep|leave|format) "
-    r"(?!(off|of|date|time|name|address|location|number of)\b)|\b((upper|lower) ?case|capital letters|in capitals|format:|in the format)"
+    r"(?!(off|of|date|time|name|address|location|number of)\b)"
+    r"|\b((upper|lower) ?case|capital letters|in capitals|format:|in the format)"
     r"|\b(замен[ия](й?те|й|ть)?|поменя(й|ть)|добав(ь|ить|ляй|лять)|[дп]\w+пиши|убери|убирай|убрать|удал(и|ить|яй)|отбрось"
     r"|переве(ди|сти)|преобраз\w+|запиши|записыва(й|ть)|записать|сохран(и|ить|яй|ять)|приве(ди|сти)|оставь|оставляй)(те)?\b"
     r"|заглавн|строчн|в формате|падеж|латиниц",
@@ -54,12 +55,12 @@ async def in_dictionary_form(model: Model, text: str) -> str:
     plain = await ask_text(model, "ru", _NOMINATIVE, text, room=40) or text
     before, after = words(text), words(plain)
     is_same = len(before) == len(after) and all(map(_differ_in_ending, before, after))
-    return plain if is_same else text
+    return plain if is_same and before != after else text
 
 
 def _differ_in_ending(first: str, second: str) -> bool:
-    shared = len(commonprefix([first, second]))
-    return shared >= max(min(2, len(first)), len(first) - 3, len(second) - 3)
+    root = max(2, len(first) - 3, len(second) - 3)
+    return first[:root] == second[:root]
 
 
 async def changed(model: Model, language: Language, field: Field, text: str) -> str | None:
@@ -73,4 +74,11 @@ async def changed(model: Model, language: Language, field: Field, text: str) -> 
     digits = re.sub(r"[\s()+.,-]", "", text)
     if digits.isdecimal() and (rules := read_rules(sentences)) is not None:
         return apply_rules(rules, digits)
-    return await ask_text(model, language, _CHANGE, f"Rule: {description}\nValue: {one_line(text)}")
+    result = await ask_text(model, language, _CHANGE, f"Rule: {description}\nValue: {one_line(text)}")
+    return None if result and digits.isdecimal() and _is_garbled(digits, re.sub(r"\D", "", result)) else result
+
+
+def _is_garbled(before: str, after: str) -> bool:
+    """A rule adds, cuts or replaces a number's ends. Any other difference is the model's slip."""
+    kept = SequenceMatcher(None, before, after, autojunk=False).find_longest_match().size
+    return kept < min(len(before), len(after)) - 2

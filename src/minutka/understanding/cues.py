@@ -13,7 +13,8 @@ Side: TypeAlias = Literal["start", "end"]
 _LABEL_SIDES: dict[Side, re.Pattern[str]] = {
     "end": re.compile(
         r"\b(destination|end(s|ing)?|return\w*|arriv\w+|drop\w*|check.?out|last|final|until|recipient|receiv\w+|to$"
-        r"|(go\w*|travel\w*|sent|head\w+) to)\b|назначени|прибыти|куда\b(?<!откуда)|окончани|возвра|обратн|выезда из|получател"
+        r"|(go\w*|travel\w*|sent|head\w+) to)\b"
+        r"|назначени|прибыти|куда\b(?<!откуда)|окончани|возвра|обратн|выезда из|получател"
     ),
     "start": re.compile(
         r"\b(origin\w*|source|start\w*|begin\w*|from|depart\w*|leav\w+|pick.?up|check.?in|first|sender|outbound)\b"
@@ -23,7 +24,8 @@ _LABEL_SIDES: dict[Side, re.Pattern[str]] = {
 _LEAD_INS: dict[Side, re.Pattern[str]] = {
     "end": re.compile(
         r"(\b(to|till?|until|through|towards?|into|reach|visit(ing)?|(head\w+|leav\w+|bound) for|до|по)"
-        r"|\b(back|return\w*|end\w*|arriv\w+|drop\w*|destination|обратно|верн\w+)( (it|them|off|is|will|be|date|on|in|at|by))*)$"
+        r"|\b(back|return\w*|end\w*|arriv\w+|drop\w*|destination|обратно|верн\w+)"
+        r"( (it|them|off|is|will|be|date|on|in|at|by))*)$"
     ),
     "start": re.compile(
         r"(\b(from|out of|из|с|со|от)"
@@ -61,11 +63,22 @@ def side_of_span(utterance: Utterance, span: Span) -> Side | None:
     return next((side for side, pattern in _LEAD_INS.items() if pattern.search(lead_in)), None)
 
 
-def is_vague(span: Span, field: Field) -> bool:
+def is_vague(utterance: Utterance, span: Span, field: Field) -> bool:
     """Such as "somewhere nearby", or the field's own name said back. A capital suggests a real name."""
     own = set(stems(field.label))
-    is_named = span.first > 0 and span.text[0].isupper() and span.last > span.first
-    return not is_named and all(word in _VAGUE or word in own for word in stems(span.text))
+    is_title = is_name(utterance, span) and span.last > span.first
+    return not is_title and all(word in _VAGUE or word in own for word in stems(span.text))
+
+
+def is_name(utterance: Utterance, span: Span) -> bool:
+    """Whether it has a capital that the start of a sentence does not explain."""
+    opens = span.first == 0 or utterance.gap_after(span.first - 1) not in ("", ",")
+    return not opens and span.text[0].isupper() and utterance.words[span.first].partition("'")[0] != "i"
+
+
+def is_the_topic(turn: Turn, span: Span) -> bool:
+    """A caller who says the instruction's own word for the service is seldom giving a value."""
+    return set(stems(span.text)) - _VAGUE <= set(stems(turn.background))
 
 
 def is_refused(utterance: Utterance, span: Span) -> bool:

@@ -51,6 +51,7 @@ def _mass(belief: Mapping[Span, float], span: Span) -> float:
 
 def _candidates(turn: Turn, beliefs: Mapping[Field, dict[Span, float]], moments: list[Moment]) -> list[_Candidate]:
     candidates = []
+    moments = [moment for moment in moments if not _is_part_of_a_name(moment, beliefs)]
     for moment in moments:
         shares = {field: _mass(belief, moment.span) for field, belief in beliefs.items() if field.kind == moment.kind}
         if shares and moment.stands:
@@ -62,13 +63,24 @@ def _candidates(turn: Turn, beliefs: Mapping[Field, dict[Span, float]], moments:
         taken = [*claimed, *(each.span for each in candidates), *(span for f, span in passed_over if f is field)]
         if any(map(span.overlaps, taken)) or _mass(beliefs[field], span) < _WORTH_A_LOOK:
             continue
-        if cues.is_vague(span, field):
+        if cues.is_vague(turn.utterance, span, field):
             passed_over.append((field, span))
             continue
         shares = {other: _mass(belief, span) for other, belief in beliefs.items()}
         alike = {other: share for other, share in shares.items() if other.kind == field.kind or share > _WORTH_A_LOOK}
         candidates.append(_Candidate(span, alike))
     return candidates
+
+
+def _is_part_of_a_name(moment: Moment, beliefs: Mapping[Field, dict[Span, float]]) -> bool:
+    """As in "Sunday Street"."""
+    as_moment = [_mass(belief, moment.span) for field, belief in beliefs.items() if field.kind == moment.kind]
+    return max(as_moment, default=0) < 0.5 and any(
+        share > 0.7 and span.holds(moment.span) and span != moment.span
+        for field, belief in beliefs.items()
+        if field.kind == "text"
+        for span, share in belief.items()
+    )
 
 
 def _is_doubtful(turn: Turn, candidate: _Candidate) -> bool:
@@ -105,8 +117,13 @@ def _is_a_value(turn: Turn, candidate: _Candidate) -> bool:
         return forward >= 0.5
     backward = sum(candidate.sorted_as[field] for field in candidate.shares)
     is_awaited = any(field.name == turn.asked or field in cues.disowned(turn) for field in candidate.shares)
-    bar = (0.03 if is_awaited else 0.2) if candidate.is_moment else 0.4 if is_awaited else 0.6
-    return (forward + backward) / 2 >= bar
+    if candidate.is_moment:
+        bar = 0.03 if is_awaited else 0.1
+    elif cues.is_name(turn.utterance, candidate.span) or is_awaited:
+        bar = 0.4
+    else:
+        bar = 0.85 if cues.is_the_topic(turn, candidate.span) else 0.6
+    return 0.6 * forward + 0.4 * backward >= bar
 
 
 def _claim(
@@ -153,5 +170,5 @@ def _pick(turn: Turn, field: Field, belief: Belief, spans: Iterable[Span]) -> st
     elif named == [best]:
         bar = 0.1 if field.name == turn.asked else 0.25
     else:
-        bar = 0.5 if field.name == turn.asked and not named else 0.8
+        bar = 0.5 if best in named or (field.name == turn.asked and not named) else 0.8
     return best if share >= bar else None

@@ -11,7 +11,7 @@ from minutka.understanding.asking import one_line
 _HINTS: dict[ValueType, str] = {
     "boolean": r"^(whether|boolean|flag)\b|^\w+ ли\b",
     "phone": r"\b(tele)?phone number|номер (\w+ )?телефона|^(\w+ )?телефон\b",
-    "integer": r"^(the )?(\w+ )?(number|quantity|count) of (\w+ )?(\w+s|people|children)\b|^how many|^сколько|количество",
+    "integer": r"\b(number|quantity) of (\w+ )?(\w+s|people|children)\b|^how many|^сколько|количество",
     "digits": r"\w+значн|\bdigits?\b|\bцифр|\bномер\b|\b(number|code|id)\b|\bкод\b",
     "date": r"\bdates?\b|^(the )?day\b|\bдат[аыу]\b|^день\b",
     "time": r"^(the )?(\w+ ){0,2}time\b(?! (zone|period|frame))|^время\b",

@@ -27,7 +27,7 @@ async def values_in_words(
     background: str,
 ) -> dict[str, str]:
     """Only what the caller really gave: a span of their words, one of the choices, or "true" or "false"."""
-    turn = Turn(language, question, Utterance(words), form_of(wanted), asked, known)
+    turn = Turn(language, question, Utterance(words), form_of(wanted), asked, known, background)
     if not turn.form or not turn.utterance.words:
         return {}
     found = await decide(model, turn)
@@ -46,7 +46,7 @@ async def values_in_words(
 async def warm_up(model: Model, language: Language, wanted: Mapping[str, Variable]) -> None:
     """Have the embedded model read the fixed parts of its prompts before the caller's first turn."""
     if isinstance(model, Weigher) and wanted:
-        turn = Turn(language, "", Utterance("a"), form_of(wanted), None, {})
+        turn = Turn(language, "", Utterance("a"), form_of(wanted), None, {}, "")
         await weighed(model, turn, turn.form[:1])
         await sorted_into_fields(model, turn, list(turn.utterance.spans()))
 

@@ -40,6 +40,11 @@ EXAMPLES: dict[Language, Sequence[Example]] = {
             },
         ),
         (
+            "Hello! How can I help?",
+            "Are there any good Latin dance schools open this Friday?",
+            {"Town of the school": None, "The category of dance taught": "Latin", "Date of the lesson": "this Friday"},
+        ),
+        (
             "What is the name of the course?",
             "I'd like to sign up with my sister, on the 3rd at 6 in the evening.",
             {

@@ -41,7 +41,8 @@ def _trimmed(utterance: Utterance, span: Span, kind: str) -> Span:
     """Without its preposition. A time keeps the part of the day beside it, as 7:30 alone is two times."""
     first, last, words = span.first, span.last, utterance.words
     if kind == "time" and PARTS_OF_DAY.isdisjoint(words[first : last + 1]):
-        if near := [at for at in range(max(first - 2, 0), min(last + 4, len(words))) if words[at] in PARTS_OF_DAY]:
+        around = range(max(first - 2, 0), min(last + 4, len(words)))
+        if near := [at for at in around if words[at] in PARTS_OF_DAY and words[at - 1] not in ("i", "good")]:
             first, last = min(first, near[0]), max(last, near[0])
     while first < last and words[first] in _LEADING:
         first += 1

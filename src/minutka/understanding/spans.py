@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-_WORD = re.compile(r"[+#№$€£]?\w+(?:(?:[-'’:/@+]|\.(?![A-ZА-Я][a-zа-я]))\w+)*(?:(?<=\b[apAP]\.[mM])\.|[+%]+)?")
+_WORD = re.compile(r"[+#№$€£]?\w+(?:(?:[-'’:/@+]|\.(?![A-ZА-Я][a-zа-я]))\w+)*(?:(?<=\b[^\W\d]\.[^\W\d])\.|[+%]+)?")
 _SENTENCE_END = re.compile(r"[.!?]")
 _LONGEST = 9
 

@@ -19,6 +19,7 @@ class Turn:
     form: Sequence[Field]
     asked: str | None
     known: Mapping[str, str]
+    background: str
 
     @cached_property
     def locale(self) -> Locale:
