@@ -315,3 +315,10 @@ async def test_a_number_that_fits_only_by_a_guess_is_read_back(start):
     assert (await tell(call, "сто двадцать три")).text == "Уточните, пожалуйста: 1203?"
     assert "заказ" not in call.variables
     assert (await tell(call, "да")).text == "Назовите телефон."
+
+
+async def test_a_line_can_tell_when_a_dictated_number_is_whole(start):
+    call = await start(ORDER)
+    assert [call.expects(words) for words in ("ну", "482", "482 915")] == ["unknown", "incomplete", "complete"]
+    await tell(call, "482915")
+    assert [call.expects(words) for words in ("8 916 123", PHONE)] == ["incomplete", "complete"]

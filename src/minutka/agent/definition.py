@@ -143,6 +143,8 @@ class Definition(Section):
     mode: Annotated[Mode, _LOWER] | None = None
     """Default: steps for a numbered instruction on the embedded model, otherwise model."""
     greeting: Text | None = None
+    transfer_to: Text | None = None
+    """The number or SIP address that a transfer goes to. It takes no placeholders."""
     variables: dict[str, Variable] = Field(default_factory=dict)
     requests: dict[str, Request] = Field(default_factory=dict)
     results: dict[str, Text | JudgedResult] = Field(default_factory=dict)

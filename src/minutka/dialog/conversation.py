@@ -11,6 +11,7 @@ from minutka.dialog.call import Call, Left, Services
 from minutka.dialog.ending import wrap_up
 from minutka.dialog.errands import Errands
 from minutka.dialog.events import Ended, Event, Leaving, Said
+from minutka.dialog.expecting import Progress, progress
 from minutka.dialog.failures import has_failed, tell_failure
 from minutka.dialog.outbox import Outbox
 from minutka.dialog.phrases import Phrase
@@ -87,6 +88,14 @@ class Conversation:
     def finish(self, reason: str = "hangup") -> AsyncGenerator[Event]:
         """The caller has gone: compute the results and send the on_end requests, unless that is done."""
         return self._turn(partial(self._finish, reason))
+
+    def settle(self) -> AsyncGenerator[Event]:
+        """After an interruption: wait for the write or the ending that it left in flight, and yield their events."""
+        return self._turn(self._settle)
+
+    def expects(self, words: str) -> Progress:
+        """Whether words still being spoken are the whole of the typed value that was asked for."""
+        return progress(self._call, words)
 
     def heard(self, characters: int) -> None:
         """Report that the caller heard only the first characters of the last reply."""
@@ -196,6 +205,11 @@ class Conversation:
         self._state.end_reason = self._state.end_reason or reason
         if not self._state.ended or self._ending:
             await self._end()
+
+    async def _settle(self) -> None:
+        await self._errands.settle()
+        if self._state.end_reason:
+            await self._finish(self._state.end_reason)
 
     def _begin_ending(self) -> asyncio.Task[None] | None:
         if not (self._state.ended or self._ending):

@@ -15,6 +15,7 @@ from minutka.exact_json import Json
 async def wrap_up(call: Call, errands: Errands, send_on_end: bool) -> None:
     await errands.settle()
     if call.state.results is None:
+        call.state.ended_at = call.agent.now()
         caller_spoke = bool(call.state.last_said_by("caller"))
         if caller_spoke:
             await _extract_the_rest(call, errands)

@@ -85,6 +85,16 @@ class Runtime:
             return Outcome(False, error=str(error), failure="not_sent")
         return await Errands(Call(agent, state, self._services)).run_silently(request)
 
+    async def send_on_end(self, agent: Agent, snapshot: str | bytes, request: str, idempotency_key: str) -> Outcome:
+        """One attempt at an ended conversation's on_end request, for a host that retries it under a stable key."""
+        variables, sender = Variables(agent, _resumed_state(agent, snapshot), lambda _: None), self._services.sender
+        ready = sender.prepare(agent, request, variables.for_request)
+        if isinstance(ready, Outcome):
+            return ready
+        if "idempotency-key" not in map(str.lower, ready.filled.headers):
+            ready.filled.headers["Idempotency-Key"] = idempotency_key
+        return await sender.send(ready)
+
     def _new_state(self, agent: Agent, variables: Mapping[str, Json], voice: bool) -> State:
         state = State(uuid4().hex, agent.name, agent.version, self.mode_for(agent), voice)
         Variables(agent, state, lambda _: None).take_from_host(variables)

@@ -1,6 +1,7 @@
 """All that a conversation remembers. It is plain data, so a snapshot is this written as JSON."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal, TypeAlias
 
 import msgspec
@@ -116,6 +117,7 @@ class State:
     end_reason: str | None = None
     results: dict[str, Json] | None = None
     ended: bool = False
+    ended_at: datetime | None = None
     walk: Walk = field(default_factory=Walk)
     chat: Chat = field(default_factory=Chat)
 

@@ -50,7 +50,8 @@ class Variables(Mapping[str, Json]):
         if not self._agent.is_built_in(ref):
             return field_of(self.get(ref.name), ref.fields) if ref.fields else self.get(ref.name)
         if ref.name == "now":
-            return self._agent.now().strftime("%Y-%m-%d" if ref.path == "now.date" else "%H:%M")
+            # It stands still once the call has ended, so that a retried on_end request stays the same.
+            return (self._state.ended_at or self._agent.now()).strftime("%Y-%m-%d" if ref.path == "now.date" else "%H:%M")
         if ref.name == "result":
             return (self._state.results or {}).get(ref.fields[0])
         return {"call.id": self._state.id, "call.end_reason": self._state.end_reason, **self._state.facts}.get(ref.path)
