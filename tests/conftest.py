@@ -3,6 +3,7 @@ import json
 
 import pytest
 from support.api import Api
+from support.programs import require
 from support.scripted_model import ScriptedModel
 
 from minutka import Runtime, Settings, parse_agent
@@ -57,3 +58,12 @@ def send(runtime, load):
         return await runtime.send(load(agent), "R", values)
 
     return sent
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from support.postgres import Postgres, find_programs
+
+    require(find_programs(), "PostgreSQL is not installed: run `apt-get install postgresql`.")
+    with Postgres() as cluster:
+        yield cluster

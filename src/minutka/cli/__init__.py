@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from minutka.cli.arguments import build_parser
+from minutka.cli.extras import extra_behind
 from minutka.errors import MinutkaError
 
 INTERRUPTED = 130
@@ -22,6 +23,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Each command is imported only when it runs, which keeps `check` quick.
         code: int = import_module(f"minutka.cli.{arguments.module}").run(arguments)
         sys.stdout.flush()
+    except ModuleNotFoundError as missing:
+        print(f"This command needs {missing.name}: install minutka[{extra_behind(missing)}].", file=sys.stderr)
+        return 1
     except MinutkaError as error:
         print(error, file=sys.stderr)
         return 1

@@ -44,5 +44,21 @@ def build_parser() -> ArgumentParser:
     request.add_argument("name", help="the request's name")
     _add_variables(request)
 
+    serve = command("serve", "run the API and the console")
+    serve.add_argument("files", nargs="*", metavar="FILE", help="agent files to publish")
+    serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+
+    for name, summary, argument in (
+        ("key", "make an API key for the server", "name"),
+        ("password", "print a one-time link that sets the owner's password", None),
+        ("backup", "save the server's database to a file", "archive"),
+        ("restore", "load a backup into an empty database", "archive"),
+    ):
+        admin = command(name, summary)
+        admin.set_defaults(module="admin_command", command=name)
+        if argument:
+            admin.add_argument(argument)
+
     command("schema", "print the agent file's JSON Schema, for editors")
     return parser

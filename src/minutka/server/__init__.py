@@ -1,0 +1,1 @@
+"""The service that `minutka serve` runs: the HTTP and WebSocket API, sign-in and background jobs."""

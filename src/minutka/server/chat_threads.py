@@ -1,0 +1,92 @@
+"""Finds the conversation that a chat completions request continues.
+
+That API has no conversation id: a client resends the whole history. Two callers can have said the very same words,
+so a reply is stored as a link that only one request can claim. Twin conversations are interchangeable until one
+holds something that its words don't show, such as a response. From then on its replies end in an invisible token.
+"""
+
+import re
+import secrets
+from dataclasses import dataclass
+from hashlib import sha256
+
+from minutka import exact_json
+from minutka.server.refusals import Refusal
+from minutka.store import chat_links
+from minutka.store.chat_links import Link
+from minutka.store.database import Database
+
+_INVISIBLE = "\u2061\u2062\u2063\u2064"
+_TOKEN_LENGTH = 32
+_TOKEN = re.compile(f"[{_INVISIBLE}]{{{_TOKEN_LENGTH}}}")
+
+
+def digest(*parts: object) -> str:
+    return sha256(exact_json.dumps(parts).encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Thread:
+    scope: str
+    """Keeps apart the threads of different keys, users and agents."""
+    earlier: str
+    """All that the caller said before the last reply."""
+    words: str | None
+    last_reply: str | None
+
+    @property
+    def history(self) -> str:
+        return digest(self.scope, _letters(self.earlier + (self.words or "")))
+
+    @property
+    def history_before(self) -> str:
+        return digest(self.scope, _letters(self.earlier))
+
+
+class ChatThreads:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def find(self, thread: Thread) -> tuple[Link | None, bool]:
+        """The reply that this request answers, and whether it was found by its token."""
+        if thread.last_reply is None:
+            return None, False
+        if tokens := _TOKEN.findall(thread.last_reply):
+            link = await self._database.read(chat_links.by_token, _visible(tokens[-1]))
+            if link and link.scope == thread.scope:
+                await self._database.write(chat_links.claim, link.token, thread.history)
+                return link, True
+            return None, False
+        heard = _letters(thread.last_reply)
+        while True:
+            # A voice client keeps only the part of a reply that was spoken.
+            links = await self._database.read(chat_links.unclaimed, thread.history_before)
+            links = [link for link in links if link.reply == heard] or [
+                one for one in links if one.reply.startswith(heard)
+            ]
+            if len(links) > 1 and any(link.private for link in links):
+                raise Refusal(409, "several conversations have this history; send X-Conversation-Id to tell them apart")
+            if not links or await self._database.write(chat_links.claim, links[0].token, thread.history):
+                return next(iter(links), None), False
+
+    async def is_plain(self, thread: Thread) -> bool:
+        """Whether this history is known to have made no request."""
+        return bool(thread.earlier) and await self._database.read(chat_links.is_plain, thread.history_before)
+
+    async def give_back(self, link: Link) -> None:
+        await self._database.write(chat_links.claim, link.token, None)
+
+    async def remember(self, thread: Thread, conversation: str, reply: str, private: bool) -> str:
+        """Returns what to append to the reply."""
+        token = "".join(secrets.choice(_INVISIBLE) for _ in range(_TOKEN_LENGTH))
+        link = Link(_visible(token), conversation, thread.scope, thread.history, _letters(reply), private)
+        await self._database.write(chat_links.add, link)
+        return token if private else ""
+
+
+def _visible(token: str) -> str:
+    return "".join(str(_INVISIBLE.index(sign)) for sign in token)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text.lower())

@@ -1,0 +1,153 @@
+"""Opens and holds conversations: one holder at a time, across all replicas, in the order of asking."""
+
+import asyncio
+import logging
+import time
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from uuid import uuid4
+
+from sqlalchemy.exc import OperationalError
+
+from minutka import exact_json
+from minutka.dialog.state import read_snapshot
+from minutka.exact_json import Json
+from minutka.server.agents import Agents
+from minutka.server.held import HeldConversation
+from minutka.server.options import Options
+from minutka.server.refusals import Refusal
+from minutka.store import conversations as stored
+from minutka.store.conversations import Leased, Turn
+from minutka.store.database import Database
+
+MAX_WAITING = 20
+_LONGEST_WAIT = 60
+_log = logging.getLogger(__name__)
+
+
+class AlreadyDone(Exception):
+    """An earlier request with the same idempotency key has made this turn."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.turn = turn
+
+
+class Conversations:
+    def __init__(
+        self, database: Database, agents: Agents, options: Options, deliver: Callable[[str], None], most: float
+    ) -> None:
+        self._database, self._agents, self._options, self._deliver, self._most = (
+            database,
+            agents,
+            options,
+            deliver,
+            most,
+        )
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._waiting = Counter[str]()
+        self.leases: set[Leased] = set()
+        self.open_count = 0
+
+    @asynccontextmanager
+    async def begin(
+        self,
+        agent: str,
+        variables: Mapping[str, Json] | None = None,
+        *,
+        channel: str = "api",
+        draft: bool = False,
+        voice: bool = False,
+        outbound: bool = False,
+        id: str | None = None,
+        key: str | None = None,
+    ) -> AsyncIterator[HeldConversation]:
+        """A new conversation, held. If one with this `id` exists, that one is held, as `hold` would."""
+        if self.open_count >= self._most:
+            raise Refusal(
+                429, f"{self._most:.0f} conversations are open, which is the limit (MINUTKA_MAX_CONVERSATIONS)"
+            )
+        edition, given = await self._agents.edition(agent, draft), dict(variables or {})
+        with self._options.runtime() as runtime:
+            state = read_snapshot(runtime.conversation(edition.agent, given, voice=voice).snapshot())
+        state.id = id or state.id
+        line = state.facts.get("call.to" if outbound else "call.from")
+        leased = Leased(state.id, uuid4().hex, edition.source, exact_json.dumps(state), turns=0, line=line)
+        async with self._queue(state.id):
+            if await self._database.write(stored.create, leased, agent, edition.version, channel, given):
+                self.open_count += 1
+            else:
+                leased = await self._take(state.id, key)
+            async with self._holding(leased) as held:
+                yield held
+
+    @asynccontextmanager
+    async def hold(self, id: str, key: str | None = None) -> AsyncIterator[HeldConversation]:
+        """Raises AlreadyDone if a turn with this idempotency key is stored."""
+        async with self._queue(id), self._holding(await self._take(id, key)) as held:
+            yield held
+
+    @asynccontextmanager
+    async def _queue(self, id: str) -> AsyncIterator[None]:
+        if self._waiting[id] >= MAX_WAITING:
+            raise Refusal(429, f"{MAX_WAITING} messages are already waiting for this conversation")
+        self._waiting[id] += 1
+        try:
+            try:
+                async with asyncio.timeout(_LONGEST_WAIT):
+                    await self._locks[id].acquire()
+            except TimeoutError:
+                raise _busy() from None
+            try:
+                yield
+            finally:
+                self._locks[id].release()
+        finally:
+            self._waiting[id] -= 1
+            if not self._waiting[id]:
+                del self._waiting[id], self._locks[id]
+
+    async def _take(self, id: str, key: str | None) -> Leased:
+        lease, give_up_at, pause = uuid4().hex, time.monotonic() + _LONGEST_WAIT, 0.01
+        while (taken := await self._database.write(stored.take, id, lease, key)) is True:
+            if time.monotonic() > give_up_at:
+                raise _busy()
+            await asyncio.sleep(pause := min(pause * 1.5, 0.2))
+        if isinstance(taken, Turn):
+            raise AlreadyDone(taken)
+        if isinstance(taken, bool):
+            raise Refusal(404, f"there is no conversation {id}")
+        return taken
+
+    @asynccontextmanager
+    async def _holding(self, leased: Leased) -> AsyncIterator[HeldConversation]:
+        renewed, held = replace(leased, snapshot=""), None
+        self.leases.add(renewed)
+        try:
+            with self._options.runtime() as runtime:
+                agent = await self._agents.by_source(leased.source)
+                held = HeldConversation(agent, leased, runtime, self._database, self._deliver)
+                try:
+                    yield held
+                finally:
+                    await _settle(held)
+        finally:
+            self.leases.discard(renewed)
+            if held is None or held.has_lease:
+                with suppress(OperationalError):  # it runs out by itself
+                    await self._database.write(stored.release, leased.id, leased.lease)
+
+
+async def _settle(held: HeldConversation) -> None:
+    """The lease is kept until a write or an ending that an interruption left in flight is stored."""
+    held.one_turn = True
+    try:
+        async for _ in held.settle() if held.has_lease else held.call.settle():
+            pass
+    except (Refusal, OperationalError):
+        _log.warning("an interrupted turn could not be stored", extra={"conversation": held.id})
+
+
+def _busy() -> Refusal:
+    return Refusal(409, "the conversation is busy with an earlier message or a call; try again")

@@ -1,0 +1,95 @@
+"""The agent as a model, through OpenAI's own client."""
+
+import re
+
+import openai
+import pytest
+from support.server import KEY
+
+PHONE = "8 916 123 45 67"
+
+
+class Chat:
+    def __init__(self, sdk, stream=False, keep=str, **options):
+        self.messages, self._sdk, self._stream, self._keep, self._options = [], sdk, stream, keep, options
+
+    async def say(self, text):
+        self.messages.append({"role": "user", "content": text})
+        ask = self._sdk.chat.completions.create
+        answer = await ask(model="shop", messages=self.messages, stream=self._stream, **self._options)
+        if self._stream:
+            reply = "".join([chunk.choices[0].delta.content or "" async for chunk in answer])
+        else:
+            reply = answer.choices[0].message.content
+        self.messages.append({"role": "assistant", "content": self._keep(reply)})
+        return visible(reply)
+
+
+def visible(text):
+    return re.sub("[\u2061-\u2064]", "", text)
+
+
+@pytest.fixture
+async def sdk(client):
+    async with openai.AsyncOpenAI(base_url=f"{client.url}/v1", api_key=KEY, max_retries=0) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("stream", "keep"),
+    [(False, str), (True, str), (True, lambda reply: visible(reply)[:8])],
+    ids=["whole", "streamed", "cut"],
+)
+async def test_variables_carry_across_turns(sdk, api, stream, keep):
+    chat = Chat(sdk, stream, keep)
+    assert await chat.say("Здравствуйте") == "Назовите номер заказа."
+    assert await chat.say("482915") == "Заказ собран Назовите телефон."
+    assert await chat.say(PHONE) == "Готово"
+    assert (len(api.to("/status")), len(api.to("/book"))) == (1, 1)
+    assert await chat.say("Ещё вопрос") == "Назовите номер заказа."
+
+
+@pytest.mark.parametrize("named", [False, True])
+async def test_two_callers_with_the_same_words_keep_their_own_state(sdk, api, named):
+    first, second = (
+        Chat(sdk, **({"keep": visible, "extra_headers": {"X-Conversation-Id": id}} if named else {})) for id in "ab"
+    )
+    for line in ("Здравствуйте", "482915"):
+        assert await first.say(line) == await second.say(line)
+    await second.say(PHONE)
+    await first.say(PHONE)
+    assert [request.json["cart"] % 10 for request in api.to("/book")] == [2, 1]
+
+
+async def test_twins_that_cannot_be_told_apart_are_refused_rather_than_mixed(sdk, api):
+    first, second = Chat(sdk, keep=visible), Chat(sdk, keep=visible)
+    await first.say("482915")
+    await second.say("482915")
+    with pytest.raises(openai.ConflictError, match="X-Conversation-Id"):
+        await first.say(PHONE)
+    assert not api.to("/book")
+
+
+async def test_regenerating_a_reply_does_not_write_twice(sdk, api):
+    chat = Chat(sdk)
+    await chat.say("482915")
+    await chat.say(PHONE)
+    del chat.messages[-2:]
+    assert await chat.say(PHONE) == "Готово"
+    assert len(api.to("/book")) == 1
+
+
+async def test_an_edited_message_keeps_what_was_said_before_it(sdk, api):
+    chat = Chat(sdk)
+    await chat.say(f"мой телефон {PHONE}")
+    await chat.say("минуту")
+    del chat.messages[-2:]
+    assert "Готово" in await chat.say("заказ 482915")
+
+
+async def test_models_greeting_and_errors(sdk):
+    assert [model.id async for model in sdk.models.list()] == ["shop"]
+    greeting = await sdk.chat.completions.create(model="shop", messages=[{"role": "system", "content": "x"}])
+    assert greeting.choices[0].message.content == "Назовите номер заказа."
+    with pytest.raises(openai.NotFoundError, match="no agent"):
+        await sdk.chat.completions.create(model="gpt", messages=[{"role": "user", "content": "x"}], stream=True)
