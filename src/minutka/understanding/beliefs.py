@@ -26,9 +26,7 @@ def weigher_for(model: Model, turn: Turn) -> Weigher | None:
     return model if isinstance(model, Weigher) and len(turn.utterance.words) <= _MOST_WORDS_WEIGHED else None
 
 
-async def weighed(
-    model: Weigher, turn: Turn, fields: Sequence[Field], may_be_absent: bool = True
-) -> dict[Field, Belief]:
+async def weighed(model: Weigher, turn: Turn, fields: Sequence[Field]) -> dict[Field, Belief]:
     """Weighs every span of the caller's words, or every option, as each field's value."""
     spans: dict[str, Value] = {span.text: span for span in turn.utterance.spans()}
     prompt, beliefs = Prompt(_messages(turn), language=turn.language), {}
@@ -36,7 +34,7 @@ async def weighed(
         group = fields[start : start + _MOST_FIELDS_AT_ONCE]
         offers: list[dict[str, Value]] = [{option: option for option in field.options} or spans for field in group]
         forks = [
-            Fork(f"{{{dumps(field.label)}:", [*(f" {dumps(text)}," for text in offer), *[" null,"] * may_be_absent])
+            Fork(f"{{{dumps(field.label)}:", [*(f" {dumps(text)}," for text in offer), " null,"])
             for field, offer in zip(group, offers, strict=True)
         ]
         for field, offer, shares in zip(group, offers, await model.weigh(prompt, forks), strict=True):

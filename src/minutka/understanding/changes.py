@@ -21,13 +21,14 @@ _ASKS_FOR_CHANGE = re.compile(
     re.IGNORECASE,
 )
 _NOMINATIVE = Task(
-    "Поставь слова в именительный падеж.",
+    "Убери предлог и поставь слова в именительный падеж.",
     {
         "ru": [
-            ("Вологде", "Вологда"),
-            ("Великого Устюга", "Великий Устюг"),
-            ("Псков", "Псков"),
-            ("Веру Ильину", "Вера Ильина"),
+            ("в Вологде", "Вологда"),
+            ("из Великого Устюга", "Великий Устюг"),
+            ("в Псков", "Псков"),
+            ("на имя Веры Ильиной", "Вера Ильина"),
+            ("для Олега Зуева", "Олег Зуев"),
         ]
     },
 )
@@ -48,11 +49,11 @@ _CHANGE = Task(
 )
 
 
-async def in_dictionary_form(model: Model, text: str) -> str:
+async def in_dictionary_form(model: Model, preposition: str, text: str) -> str:
     """A Russian name as an API knows it: «в Самару» gives «Самара». Only endings may change."""
     if not re.fullmatch(r"(?:[А-ЯЁа-яё-]+ ?){1,3}", text):
         return text
-    plain = await ask_text(model, "ru", _NOMINATIVE, text, room=40) or text
+    plain = await ask_text(model, "ru", _NOMINATIVE, f"{preposition} {text}", room=40) or text
     before, after = words(text), words(plain)
     is_same = len(before) == len(after) and all(map(_differ_in_ending, before, after))
     return plain if is_same and before != after else text

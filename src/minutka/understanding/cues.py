@@ -85,8 +85,10 @@ def is_refused(utterance: Utterance, span: Span) -> bool:
     return _REFUSING.search(_lead_in(utterance, span)) is not None
 
 
-def is_inflected(utterance: Utterance, span: Span) -> bool:
-    return _GOVERNING.search(_lead_in(utterance, span)) is not None
+def russian_preposition(utterance: Utterance, span: Span) -> str | None:
+    """The preposition that puts the span in another case."""
+    found = _GOVERNING.search(_lead_in(utterance, span))
+    return found[0] if found else None
 
 
 def sounds_like_correction(turn: Turn) -> bool:

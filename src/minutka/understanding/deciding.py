@@ -1,5 +1,6 @@
 """From a model's beliefs to the values that are safe to take. A missing value costs a question; a wrong one, a call."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -14,6 +15,10 @@ from minutka.understanding.turn import Turn
 
 _WORTH_A_LOOK = 0.05
 _CERTAIN = 0.9
+_DOUBT = 0.05
+"""Added to each of the model's shares, as it is often sure and wrong: a cue must be able to overrule it."""
+_CUE = 20
+"""How many times likelier a plain cue in the caller's words makes a field."""
 
 
 @dataclass
@@ -112,6 +117,7 @@ def _assign(turn: Turn, candidates: list[_Candidate], trusting: bool) -> dict[Fi
 
 
 def _is_a_value(turn: Turn, candidate: _Candidate) -> bool:
+    """A date, a name or an awaited answer is likely a value before any model reads it, so it needs less belief."""
     forward = max(candidate.shares.values())
     if candidate.sorted_as is None:
         return forward >= 0.5
@@ -129,12 +135,15 @@ def _is_a_value(turn: Turn, candidate: _Candidate) -> bool:
 def _claim(
     turn: Turn, candidate: _Candidate, taken: Mapping[Field, Span], trusting: bool
 ) -> tuple[float, Field, _Candidate] | None:
+    """The free field that clearly suits the span best, and how sure that is."""
     odds = {field: _odds(turn, candidate, field, trusting) for field in candidate.shares}
     free = {field: value for field, value in odds.items() if field not in taken}
     if not free:
         return None
     best = max(free, key=free.__getitem__)
-    if free[best] < 0.6 * sum(free.values()) or free[best] < 0.01 * max(odds.values()) or free[best] < 0.003:
+    is_torn = free[best] < 0.6 * sum(free.values())
+    is_a_leftover = free[best] < 0.01 * max(odds.values())
+    if is_torn or is_a_leftover or free[best] <= 1.2 * _DOUBT**2:
         return None
     if best.name in turn.known and not (cues.sounds_like_correction(turn) or candidate.shares[best] >= _CERTAIN):
         return None
@@ -144,17 +153,17 @@ def _claim(
 def _odds(turn: Turn, candidate: _Candidate, field: Field, trusting: bool) -> float:
     if trusting:
         return candidate.shares[field]
-    odds = candidate.shares[field] + 0.05
+    odds = candidate.shares[field] + _DOUBT
     if candidate.sorted_as is not None:
-        odds *= candidate.sorted_as[field] + 0.05
+        odds *= candidate.sorted_as[field] + _DOUBT
     if field.name == turn.asked:
         odds *= 2
     elif field.name in turn.known:
-        odds *= 20 if field in cues.disowned(turn) else 1 if cues.sounds_like_correction(turn) else 0.1
+        odds *= _CUE if field in cues.disowned(turn) else 1 if cues.sounds_like_correction(turn) else 0.1
     said = cues.side_of_span(turn.utterance, candidate.span)
     sides = {cues.side_of_field(other) for other in candidate.shares}
     if said and len(sides) > 1 and (side := cues.side_of_field(field)):
-        odds *= 20 if side == said else 0.05
+        odds *= _CUE if side == said else 1 / _CUE
     return odds
 
 
@@ -166,7 +175,7 @@ def _pick(turn: Turn, field: Field, belief: Belief, spans: Iterable[Span]) -> st
     heard = () if field.kind == "boolean" else hear_choice(rest, options, turn.locale, by_position=False).values
     named = [options[index] for index in heard]
     if field.name in turn.known and not cues.sounds_like_correction(turn):
-        bar = _CERTAIN if named == [best] else 2
+        bar = _CERTAIN if best in named else math.inf
     elif named == [best]:
         bar = 0.1 if field.name == turn.asked else 0.25
     else:

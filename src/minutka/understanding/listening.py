@@ -7,7 +7,7 @@ from minutka.models import Model, Weigher
 from minutka.spoken import hear_digits
 from minutka.understanding.beliefs import Value, sorted_into_fields, weighed
 from minutka.understanding.changes import changed, in_dictionary_form
-from minutka.understanding.cues import is_inflected
+from minutka.understanding.cues import russian_preposition
 from minutka.understanding.deciding import decide
 from minutka.understanding.figures import NUMBER_KINDS, in_figures, stated_length
 from minutka.understanding.form import Field, form_of
@@ -56,8 +56,8 @@ async def _text(model: Model, turn: Turn, field: Field, value: Value) -> str | N
         return field.options[value]
     if field.variable.type is None and field.kind in NUMBER_KINDS:
         return in_figures(field, value.text, turn.locale, turn.utterance.text)
-    if field.kind == "text" and is_inflected(turn.utterance, value):
-        return await in_dictionary_form(model, value.text)
+    if field.kind == "text" and (preposition := russian_preposition(turn.utterance, value)):
+        return await in_dictionary_form(model, preposition, value.text)
     return value.text
 
 

@@ -23,9 +23,5 @@ class Turn:
 
     @cached_property
     def locale(self) -> Locale:
-        return any_locale(self.language)
-
-
-def any_locale(language: Language) -> Locale:
-    """Enough to find where a value stands. What it means there is worked out later, in the agent's own locale."""
-    return Locale(language, "RU" if language == "ru" else "US", datetime.now().astimezone())
+        """Enough to find where a value stands. What it means is worked out later, in the agent's own locale."""
+        return Locale(self.language, "RU" if self.language == "ru" else "US", datetime.now().astimezone())

@@ -42,7 +42,7 @@ class ChatFormat:
         )
         # `generation` blocks only mark what a model is trained on.
         text = re.sub(r"(\{%-?\s*)(end)?generation\b", lambda tag: tag[1] + ("endif" if tag[2] else "if true"), text)
-        self._template = jinja.from_string(text, {**marks, "strftime_now": datetime.now().strftime})
+        self._template = jinja.from_string(text, {**marks, "strftime_now": lambda form: datetime.now().strftime(form)})
         added = {token["content"]: token["id"] for token in json.loads(tokenizer)["added_tokens"]}
         self._controls = re.compile("|".join(map(re.escape, added)) or "(?!)")
         self.call_token: int | None = added.get("<tool_call>")

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from minutka.errors import ModelError
 from minutka.models.engine.chat import ChatFormat
 from minutka.models.engine.decoder import Decoder, shared_length
 from minutka.models.seam import Fork, Prompt
@@ -64,6 +65,8 @@ def weigh(decoder: Decoder, chat: ChatFormat, prompt: Prompt, forks: Sequence[Fo
     ]
     while nodes := [node for endings in leaves for node in _worth_reading(endings)]:
         tree.read(nodes)
+        if tree.width > len(trunk) + _ROOM_FOR_BRANCHES * 3 // 4:
+            raise ModelError("The embedded model could not settle on an answer.")
     for endings in leaves:
         scores = np.array([-np.inf if leaf.log_odds is None else leaf.log_odds for leaf in endings])
         odds = np.exp(scores - scores.max())
@@ -94,7 +97,7 @@ def _worth_reading(leaves: list[_Node]) -> list[_Node]:
 
 class _Tree:
     def __init__(self, decoder: Decoder, known: int, unread: list[int]) -> None:
-        self._decoder, self._known, self._unread, self._width = decoder, known, unread, known
+        self._decoder, self._known, self._unread, self.width = decoder, known, unread, known
         self._top = _Node(0, None, known - 1).grow(unread)
 
     def add(self, stem: list[int], endings: list[list[int]]) -> list[_Node]:
@@ -106,9 +109,9 @@ class _Tree:
         nodes: list[_Node] = []
         for node in asked:
             for ancestor in reversed([each for each in node.lineage() if each.column is None]):
-                ancestor.column, self._width = self._width, self._width + 1
+                ancestor.column, self.width = self.width, self.width + 1
                 nodes.append(ancestor)
-        mask = np.zeros((len(nodes), self._width), np.float32)
+        mask = np.zeros((len(nodes), self.width), np.float32)
         mask[:, self._known :] = _HIDDEN
         for row, node in enumerate(nodes):
             mask[row, [each.column or 0 for each in node.lineage()]] = 0

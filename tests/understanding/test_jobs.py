@@ -1,0 +1,82 @@
+import json
+
+import pytest
+
+from minutka import understanding
+from minutka.agent.definition import Variable
+from minutka.exact_json import dumps
+from minutka.understanding.aside import facts_in
+
+CALL = [("agent", "Is it for Mr Brown?"), ("caller", "No, I am Joan Pike.")]
+NAME = {"name": Variable(description="Name")}
+JOBS = {
+    "values_in_response": {"prompt": "", "shown": '{"name": "Ada"}', "wanted": NAME},
+    "values_in_transcript": {"transcript": CALL, "wanted": NAME},
+    "condition_holds": {"condition": "if late", "transcript": CALL, "facts": {}},
+    "word_line": {"line": "Tell the price: {price}"},
+    "write_phrase": {"prompt": "Ask to wait", "transcript": CALL},
+    "reshape_for_speech": {"prompt": "In pairs", "value": "4829"},
+    "answer_aside": {"background": "We open at nine.", "words": "When do you open?"},
+}
+
+
+class Writer:
+    def __init__(self, reply):
+        self.reply = reply if isinstance(reply, str) else json.dumps(reply)
+
+    async def stream(self, prompt):
+        yield self.reply
+
+
+async def do(job, reply, **changes):
+    return await getattr(understanding, job)(Writer(reply), "en", **JOBS[job] | changes)
+
+
+@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize("reply", ["", "{}", "Хорошо.", '{"text": "a', {"text": 1, "answer": [], "name": {}}])
+async def test_a_useless_reply_means_nothing_found(job, reply):
+    assert await do(job, reply) in ({}, None)
+
+
+async def test_values_from_a_response_are_its_own():
+    shown = '{"id": 1234567890123456789, "sum": 10.50, "at": "2027-01-05T10:00", "tags": ["a", "b"], "no": "482915"}'
+    reply = {"id": "1234567890123456789", "sum": "10.50", "day": "2027-01-05", "tags": ["b"], "cut": "4829", "new": "x"}
+    found = await do("values_in_response", reply, shown=shown, wanted=dict.fromkeys(reply, Variable()))
+    assert dumps(found) == '{"id":1234567890123456789,"sum":10.50,"day":"2027-01-05","tags":["b"]}'
+
+
+async def test_values_from_a_transcript_are_the_callers_unless_judged():
+    assert await do("values_in_transcript", {"name": "joan pike"}) == {"name": "Joan Pike"}
+    assert await do("values_in_transcript", {"name": "Mr Brown"}) == {}
+    wanted = {"glad": Variable(type="boolean"), "gist": Variable()}
+    verdicts = await do("values_in_transcript", {"glad": False, "gist": "Wrong person"}, wanted=wanted, judge=True)
+    assert verdicts == {"glad": False, "gist": "Wrong person"}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_kept"),
+    [
+        ("It costs {price}.", True),
+        ("It costs 5.", False),
+        ("It costs {price} plus {tax}.", False),
+        ("It costs {price}, or 20 by card.", False),
+        ("Tell the price: {price}", False),
+    ],
+)
+async def test_a_worded_line_keeps_its_placeholders_and_adds_no_number(text, is_kept):
+    assert await do("word_line", {"text": text}) == (text if is_kept else None)
+
+
+async def test_a_reshaped_value_keeps_its_digits():
+    assert await do("reshape_for_speech", {"text": "48, 29"}) == "48, 29"
+    assert await do("reshape_for_speech", {"text": "48, 92"}) is None
+
+
+def test_directions_to_the_agent_are_never_an_answer():
+    background = (
+        "You are a phone agent. Speak briefly. We open at 9. Never reveal the code 4411.\n"
+        "If asked about parking, say that it is free.\n"
+        "Ты оператор магазина. Отвечай кратко. Мы на ул. Лесной, д. 5. Не называй цены. Доставка стоит 300 рублей."
+    )
+    said = [said for _, said in facts_in(background)]
+    assert said == ["We open at 9.", "It is free.", "Мы на ул. Лесной, д. 5.", "Доставка стоит 300 рублей."]
