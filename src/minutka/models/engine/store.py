@@ -73,14 +73,19 @@ def _download(name: str, report: Report) -> Path:
 
     try:
         _check(name, Path(hf_hub_download(name, "config.json")).parent)
-        return Path(snapshot_download(name, allow_patterns=[*_TEXT_FILES, "model*.safetensors"], tqdm_class=Bar))
+        source = Path(snapshot_download(name, allow_patterns=[*_TEXT_FILES, "model*.safetensors"], tqdm_class=Bar))
     except HFValidationError:
         raise SettingsError(f"MINUTKA_MODEL is {name}, which is neither a folder nor a hub name.") from None
     except SettingsError:
         raise
     except Exception as error:  # the hub's client lets its HTTP library's errors through
-        cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
-        raise ModelError(f"The model {name} could not be downloaded: {cause}. {_WAY_OUT}") from None
+        lines = str(error.__cause__ or error).strip().splitlines() or [type(error).__name__]
+        raise ModelError(f"The model {name} could not be downloaded: {lines[0].rstrip('.')}. {_WAY_OUT}") from None
+    # An interrupted download leaves gigabytes that the hub's client neither resumes nor removes.
+    for leftover in source.parent.parent.glob("blobs/*.incomplete"):
+        if leftover.with_name(leftover.name.partition(".")[0]).exists():
+            leftover.unlink(missing_ok=True)
+    return source
 
 
 def _convert(name: str, source: Path, target: Path, report: Report) -> None:
