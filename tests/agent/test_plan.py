@@ -34,10 +34,11 @@ def brief(move):
             return "word" if move.line else f"say {move.text}"
         case Branch(condition=None):
             return f"else>{move.skip_to}"
-        case Branch():
-            return f"{'if' if move.condition.any_of or move.condition.answer is not None else 'judge'}>{move.skip_to}"
+        case Branch(condition=condition):
+            by_rule = condition.any_of or condition.outcome or condition.answer is not None
+            return f"{'if' if by_rule else 'judge'}>{move.skip_to}"
         case GoTo():
-            return f"goto {move.target}"
+            return f"{'skip' if move.skips else 'goto'} {move.target or 'start'}"
     return move.reason
 
 
@@ -75,6 +76,86 @@ def brief(move):
 )
 def test_lines_become_moves(instruction, moves):
     assert "|".join(map(brief, agent_of(instruction).plan.moves)) == moves
+
+
+@pytest.mark.parametrize(
+    ("line", "moves"),
+    [
+        ("If intent is cancel, use CANCEL, if intent is book, use LOOK.", "if>2|send CANCEL|if>4|send LOOK"),
+        ('If intent is "cancel" use CANCEL.', "if>2|send CANCEL"),
+        ("If intent is cancel, use CANCEL if the order is late.", "judge>2|send CANCEL"),
+        ("Use CANCEL when the caller asks to cancel.", "if>2|send CANCEL"),
+        ("Should the caller complain, use CANCEL.", "judge>2|send CANCEL"),
+        ("In the event that the order is late, use CANCEL.", "judge>2|send CANCEL"),
+        ("For cancellations, use CANCEL.", "if>2|send CANCEL"),
+        ("При отмене вызови CANCEL.", "if>2|send CANCEL"),
+        ("Вызови CANCEL, когда клиент пожалуется.", "judge>2|send CANCEL"),
+        ("Use LOOK or CANCEL.", "judge>2|send LOOK|if>4|send CANCEL"),
+        ("If LOOK fails, hand over to a person.", "if>2|transfer"),
+        ("When you have the order number, use LOOK.", "send LOOK"),
+        ("Когда получишь номер, вызови LOOK.", "send LOOK"),
+        ("Для получения статуса используй LOOK.", "send LOOK"),
+        ("При оформлении заказа используй LOOK.", "send LOOK"),
+        ("Check with LOOK when it arrives.", "send LOOK"),
+        ("Ask for the order number if the caller hasn't given it.", "ask order"),
+        ("Explain that it can be returned if it is unused.", "word"),
+        ("Tell them to wait if the status is late.", "if>2|word"),
+    ],
+)
+def test_conditions_are_told_from_what_only_looks_like_one(line, moves):
+    test_lines_become_moves(f"1. {line}", moves)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Use LOOK. You must not use CANCEL.",
+        "Use LOOK. CANCEL must not be used.",
+        "Use LOOK. Under no circumstances use CANCEL.",
+        "Use LOOK, not CANCEL.",
+        "Use LOOK instead of CANCEL.",
+        "Вызови LOOK, а не CANCEL.",
+        "Вызови LOOK. CANCEL использовать нельзя.",
+        "Don't forget to use LOOK.",
+    ],
+)
+def test_a_request_that_is_ruled_out_is_not_sent(line):
+    test_lines_become_moves(f"1. {line}", "send LOOK")
+
+
+@pytest.mark.parametrize(
+    ("line", "moves"),
+    [
+        ("Ask if they want to end the call.", "say Could you tell me if you want to end the call?"),
+        ("Offer to transfer them to an operator.", "word"),
+        ("Skip step 1.", "skip 1"),
+        ("Skip to step 1.", "goto 1"),
+        ("Вернись в начало.", "goto start"),
+        ("Be polite and brief.", ""),
+    ],
+)
+def test_only_an_order_to_move_is_a_move(line, moves):
+    test_lines_become_moves(f"1. {line}", moves)
+
+
+@pytest.mark.parametrize(
+    "line", ["Tell the result of LOOK.", "Вызови LOOK и озвучь его.", "Вызови LOOK. Сообщи статус заказа."]
+)
+def test_telling_a_result_needs_no_braces(line):
+    assert agent_of(f"1. {line}").plan.moves[-1].text.endswith(": {status}.")
+
+
+@pytest.mark.parametrize(
+    ("condition", "operator", "operand"),
+    [
+        ("status is 100 or more", ">=", "100"),
+        ("status is over $1,000", ">", "1000"),
+        ("status меньше 1 500", "<", "1500"),
+    ],
+)
+def test_amounts_are_compared_as_people_write_them(condition, operator, operand):
+    ((comparison,),) = agent_of(f"1. If {condition} then use LOOK").plan.moves[0].condition.any_of
+    assert (comparison.operator, comparison.operands) == (operator, (operand,))
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,22 @@ async def test_an_interrupted_farewell_still_ends_the_call(settings, load, api, 
     assert api.to("/log")[0].json == {"why": "completed"}
 
 
+async def test_a_hang_up_that_is_cut_short_still_ends_the_call(settings, load, api, model):
+    model.script = [Call("BOOK")]
+    async with Runtime(settings) as runtime:
+        call = runtime.conversation(load(AGENT))
+        await interrupt_at("model", call.reply("book"))
+        ending = call.finish()
+        await anext(ending)
+        await ending.aclose()
+    assert len(api.to("/log")) == 1
+
+
+async def test_heard_with_nothing_said_changes_nothing(call):
+    call.heard(-1)
+    assert not call.transcript
+
+
 async def test_a_snapshot_keeps_exact_numbers(runtime, load, api):
     api.answers["/who"] = b'{"name": [12345678901234567890123, 1.10]}'
     call = runtime.conversation(load(AGENT), {"phone": "2025550143"})

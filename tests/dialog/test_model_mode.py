@@ -138,6 +138,20 @@ async def test_a_bad_call_goes_back_to_the_model(shop, model, api, step, cause):
     assert not api.received
 
 
+async def test_an_invented_number_gains_nothing_by_passing_through_a_note(shop, model, api):
+    model.script = [Call("set_variables", {"note": "482915"}), STATUS, "Which order?"]
+    await tell(await shop(), "where is my order")
+    assert not api.received
+
+
+async def test_an_old_write_is_not_reported_as_the_answer_to_a_new_question(shop, model):
+    model.script = [BOOK, "Booked.", "Yes.", ""]
+    call = await shop()
+    await tell(call, "book")
+    call.heard(0)
+    assert "trouble" in (await tell(call, "is it booked?", "now cancel it")).text
+
+
 async def test_a_number_dictated_in_words_over_two_turns_is_accepted(shop, model, api):
     model.script = ["Go on.", STATUS, "Ok."]
     await tell(await shop(), "four eight two", "nine one five")

@@ -283,7 +283,7 @@ async def test_an_ambiguous_time_gets_a_question(start):
 
 @pytest.mark.parametrize(("verdict", "said"), [("yes", "Sorry. Bye."), ("unknown", "Bye.")])
 async def test_the_model_judges_other_conditions_and_undecided_is_false(start, model, verdict, said):
-    model.jobs["whether a condition holds"] = {"answer": verdict}
+    model.jobs["a condition holds"] = {"answer": verdict}
     call = await start(steps(['If the parcel is late, say "Sorry."', 'Say "Bye."']))
     assert call.transcript[-1].text == said
 
@@ -322,3 +322,8 @@ async def test_a_line_can_tell_when_a_dictated_number_is_whole(start):
     assert [call.expects(words) for words in ("ну", "482", "482 915")] == ["unknown", "incomplete", "complete"]
     await tell(call, "482915")
     assert [call.expects(words) for words in ("8 916 123", PHONE)] == ["incomplete", "complete"]
+
+
+async def test_a_caller_whom_no_option_suits_is_asked_for_another_day(start):
+    turn = await tell(await start(CLINIC), "book", "tomorrow", *["none of them"] * 4)
+    assert turn.text == "There are no others. Which day?"

@@ -5,7 +5,7 @@ from minutka.agent.plan.wording import label_for
 from minutka.agent.template import Ref
 from minutka.dialog.call import Call
 from minutka.dialog.phrases import Phrase
-from minutka.dialog.state import Question
+from minutka.dialog.state import Question, Write
 
 
 def plain_answer(call: Call, words: str) -> bool | None:
@@ -34,6 +34,13 @@ def callers_values(call: Call, request: str) -> list[str]:
         seen |= sources
         names = list(dict.fromkeys(name for source in sorted(sources) for name in call.agent.sends[source]))
     return []
+
+
+def undo_corrections(call: Call, write: Write) -> None:
+    """Put back the caller's values as a write sent them, so that the results tell what was really sent."""
+    values, behind = call.state.values, callers_values(call, write.request)
+    if any(values.get(name) != write.values.get(name) for name in behind):
+        call.variables.restore({name: sent for name, sent in write.values.items() if call.variables.can_be_told(name)})
 
 
 async def _read_back(call: Call, request: str) -> str:

@@ -87,7 +87,7 @@ class Conversation:
 
     def finish(self, reason: str = "hangup") -> AsyncGenerator[Event]:
         """The caller has gone: compute the results and send the on_end requests, unless that is done."""
-        return self._turn(partial(self._finish, reason))
+        return self._turn(self._finish, end_reason=reason)
 
     def settle(self) -> AsyncGenerator[Event]:
         """After an interruption: wait for the write or the ending that it left in flight, and yield their events."""
@@ -100,9 +100,9 @@ class Conversation:
     def heard(self, characters: int) -> None:
         """Report that the caller heard only the first characters of the last reply."""
         state, reply = self._state, self._state.reply
+        characters = max(characters, 0)
         if characters >= len(reply.rstrip()):
             return
-        characters = max(characters, 0)
         sentence_start = max(
             (end.start() for end in SENTENCE_END.finditer(reply) if end.start() <= characters), default=0
         )
@@ -111,8 +111,12 @@ class Conversation:
         self._mark_writes(heard=False)
         self._driver.unhear(characters)
 
-    async def _turn(self, work: Callable[[], Awaitable[None]], words: str | None = None) -> AsyncGenerator[Event]:
+    async def _turn(
+        self, work: Callable[[], Awaitable[None]], words: str | None = None, end_reason: str | None = None
+    ) -> AsyncGenerator[Event]:
         await self._interrupt()
+        # The caller's part is recorded here, because the work can be cancelled before it has begun.
+        self._state.end_reason = self._state.end_reason or end_reason
         if words is not None and not self._state.end_reason:
             self._state.turn += 1
             self._state.transcript.append(Line("caller", words, self._state.turn))
@@ -201,15 +205,14 @@ class Conversation:
             if write.turn == self._state.turn:
                 write.heard = heard
 
-    async def _finish(self, reason: str) -> None:
-        self._state.end_reason = self._state.end_reason or reason
+    async def _finish(self) -> None:
         if not self._state.ended or self._ending:
             await self._end()
 
     async def _settle(self) -> None:
         await self._errands.settle()
         if self._state.end_reason:
-            await self._finish(self._state.end_reason)
+            await self._finish()
 
     def _begin_ending(self) -> asyncio.Task[None] | None:
         if not (self._state.ended or self._ending):

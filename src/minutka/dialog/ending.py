@@ -6,6 +6,7 @@ from minutka import understanding
 from minutka.agent.definition import JudgedResult, Variable
 from minutka.agent.template import whole_ref
 from minutka.dialog.call import Call
+from minutka.dialog.consent import undo_corrections
 from minutka.dialog.errands import Errands
 from minutka.dialog.events import VariableChanged
 from minutka.dialog.values import Invalid, validated
@@ -16,6 +17,7 @@ async def wrap_up(call: Call, errands: Errands, send_on_end: bool) -> None:
     await errands.settle()
     if call.state.results is None:
         call.state.ended_at = call.agent.now()
+        _forget_what_was_not_sent(call)
         caller_spoke = bool(call.state.last_said_by("caller"))
         if caller_spoke:
             await _extract_the_rest(call, errands)
@@ -23,6 +25,13 @@ async def wrap_up(call: Call, errands: Errands, send_on_end: bool) -> None:
     for name in call.agent.requests_run("on_end") if send_on_end else ():
         await errands.run_silently(name)
     call.state.ended = True
+
+
+def _forget_what_was_not_sent(call: Call) -> None:
+    """A caller may leave between correcting a finished write and agreeing to another."""
+    last = call.state.writes[-1] if call.state.writes else None
+    if call.state.mode == "steps" and last and last.outcome.ok and not call.agent.requests[last.request].spec.run:
+        undo_corrections(call, last)
 
 
 async def _extract_the_rest(call: Call, errands: Errands) -> None:

@@ -15,6 +15,17 @@ def is_miss(outcome: Outcome) -> bool:
     return outcome.empty or outcome.status in (404, 409, 422)
 
 
+def news_of_write(call: Call, failures: bool = False) -> str:
+    """The outcome of the caller's write, if it came in this turn or went unheard in the last; else ""."""
+    state = call.state
+    write = next((sent for sent in reversed(state.writes) if not call.agent.requests[sent.request].spec.run), None)
+    if write is None or write.turn < state.turn - (not write.heard):
+        return ""
+    if write.outcome.ok:
+        return call.phrase(Phrase.DONE)
+    return call.phrase(_own(write.outcome)) if failures else ""
+
+
 async def tell_failure(call: Call, name: str, outcome: Outcome, *, always: bool, opening: bool = False) -> str:
     """Returns what was said. Unless `always`, a plain failure with no phrase of the author's is left unsaid."""
     spec = call.agent.requests[name].spec

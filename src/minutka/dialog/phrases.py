@@ -30,6 +30,8 @@ class Phrase(Enum):
     ALREADY_SENT = ("The earlier request was already sent.", "Прежний запрос уже отправлен.")
     SEND_ANOTHER = ("I can send another.", "Могу отправить ещё один.")
     LEFT_AS_IS = ("All right, I'll leave it as it is.", "Хорошо, оставляю как есть.")
+    CALLED_OFF = ("All right, I won't go ahead with it.", "Хорошо, ничего не отправляю.")
+    TAKE_YOUR_TIME = ("Of course, take your time.", "Конечно, я подожду.")
     DONE = ("Your request has gone through.", "Ваш запрос выполнен.")
     NOT_FOUND = ("Unfortunately, nothing was found.", "К сожалению, ничего не найдено.")
     FAILED = ("Unfortunately, the request didn't go through.", "К сожалению, выполнить запрос не удалось.")

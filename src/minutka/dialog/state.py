@@ -14,7 +14,10 @@ from minutka.requests.outcome import Outcome
 
 FORMAT = 1
 Role: TypeAlias = Literal["agent", "caller"]
-Awaiting: TypeAlias = Literal["opening", "value", "answer", "change", "retry", "more"]
+Awaiting: TypeAlias = Literal["opening", "nothing", "value", "reply", "consent", "change", "retry", "more"]
+"""What steps mode waits for. A "reply" is to a line's own question, and "more" follows the last step."""
+OPENING = -1
+"""Stands for the greeting where a move's index is expected."""
 
 
 @dataclass
@@ -47,6 +50,14 @@ class Question:
 
 
 @dataclass
+class Statement:
+    text: str
+    move: int
+    end: int
+    """Where in its reply it ended."""
+
+
+@dataclass
 class Walk:
     """Where steps mode is in the plan."""
 
@@ -55,12 +66,18 @@ class Walk:
     """The moves made since the plan was last started."""
     taken: set[int] = field(default_factory=set)
     """The branches whose conditions held."""
+    left_out: dict[int, str] = field(default_factory=dict)
+    """The steps that are to be skipped, by the move that said so."""
+    ever_taken: set[int] = field(default_factory=set)
     sent: dict[int, str] = field(default_factory=dict)
     """The moves that have sent their request, with its fingerprint."""
     writes_before: int = 0
     """How many of the writes belong to earlier rounds."""
-    spoken_at: list[tuple[int, int]] = field(default_factory=list)
-    """For each thing said in the last turn: where in the reply it ends, and its move."""
+    told: list[Statement] = field(default_factory=list)
+    """The statements of the last turn that had any, which is `told_in`."""
+    told_in: int = 0
+    untold: list[Statement] = field(default_factory=list)
+    """Statements that the caller has still to hear."""
     void: set[str] = field(default_factory=set)
     """Values to be asked for again. They stay until replaced, so a caller who leaves still has results."""
     declined: set[str] = field(default_factory=set)
@@ -73,9 +90,16 @@ class Walk:
     """The caller's last words, when they could mean any of `options`."""
     options: list[Json] = field(default_factory=list)
     page: int = 0
-    answer: bool | None = None
+    answers: dict[int, bool | None] = field(default_factory=dict)
+    """The yes or no that each question got, by its move."""
+    repeats: dict[int, int] = field(default_factory=dict)
+    """How often a question has been repeated for want of one."""
     listened: int = 0
     """How many lines of the transcript have been dealt with."""
+
+    def wait_for(self, awaiting: Awaiting, asked: str | None = None) -> None:
+        if (awaiting, asked) != (self.awaiting, self.asked):
+            self.awaiting, self.asked, self.misses = awaiting, asked, 0
 
 
 @dataclass
@@ -108,6 +132,8 @@ class State:
     """Variables whose request failed, so that their defaults are not the answer."""
     responses: dict[str, str] = field(default_factory=dict)
     """What the model may see of each response that still holds."""
+    succeeded: dict[str, bool] = field(default_factory=dict)
+    """How each request ended when it was last sent."""
     writes: list[Write] = field(default_factory=list)
     question: Question | None = None
     transcript: list[Line] = field(default_factory=list)

@@ -51,7 +51,9 @@ class Variables(Mapping[str, Json]):
             return field_of(self.get(ref.name), ref.fields) if ref.fields else self.get(ref.name)
         if ref.name == "now":
             # It stands still once the call has ended, so that a retried on_end request stays the same.
-            return (self._state.ended_at or self._agent.now()).strftime("%Y-%m-%d" if ref.path == "now.date" else "%H:%M")
+            return (self._state.ended_at or self._agent.now()).strftime(
+                "%Y-%m-%d" if ref.path == "now.date" else "%H:%M"
+            )
         if ref.name == "result":
             return (self._state.results or {}).get(ref.fields[0])
         return {"call.id": self._state.id, "call.end_reason": self._state.end_reason, **self._state.facts}.get(ref.path)
@@ -123,14 +125,25 @@ class Variables(Mapping[str, Json]):
             starts = range(end - 1, max(end - _LINES_OF_ONE_NUMBER, 0) - 1, -1)
             if any(was_said(number, ", ".join(lines[start:end]), locale) for start in starts):
                 return True
-        data = [*self._state.responses.values(), *map(as_text, [*self.values(), *self._state.facts.values()])]
+        trusted = [value for held, value in self.items() if not self._is_a_models_word(held)]
+        data = [*self._state.responses.values(), *map(as_text, [*trusted, *self._state.facts.values()])]
         figures = (found for text in data for found in re.findall(r"\+?\d[\d() -]*", text))
         return any(was_said(number, found, locale) for found in figures)
+
+    def _is_a_models_word(self, name: str) -> bool:
+        """A number that a model has put into an unchecked variable is no ground for itself."""
+        state, is_checked = self._state, self._agent.variables[name].type in ("digits", "phone")
+        return name in state.values and self.can_be_told(name) and not is_checked and name not in state.filled_by
 
     def assign(self, name: str, value: Json) -> set[str]:
         """Returns every variable that this changed, the ones that went stale too."""
         self._state.filled_by.pop(name, None)
         return self._store(name, value, spared=None)
+
+    def assign_all(self, given: Mapping[str, Json]) -> set[str]:
+        """Picks go first, so that a new day in the same breath clears the old day's slot."""
+        names = sorted(given, key=lambda name: name not in self._agent.picks)
+        return {changed for name in names for changed in self.assign(name, given[name])}
 
     def restore(self, earlier: Mapping[str, Json]) -> None:
         """Put back values that belong together, so none of them makes another stale."""
@@ -142,6 +155,7 @@ class Variables(Mapping[str, Json]):
     def record(self, request: str, outcome: Outcome) -> None:
         """What a response lacks returns to its default, so an earlier response never shows through."""
         state, succeeded = self._state, outcome.ok and not outcome.empty
+        state.succeeded[request] = succeeded
         for name in self._agent.requests[request].save:
             self.take_from_response(request, name, outcome.saved.get(name))
             if not succeeded and name not in outcome.saved:

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 
 from minutka.agent.agent import Agent
+from minutka.agent.definition import Variable
 from minutka.agent.names import named_in
 from minutka.agent.plan import vocabulary as words
 from minutka.agent.plan import wording
 from minutka.agent.plan.matching import Matcher, gist
-from minutka.agent.plan.moves import Ask, GoTo, Leave, Move, Say, Send
+from minutka.agent.plan.moves import START, Ask, GoTo, Leave, Move, Say, Send
 from minutka.agent.plan.sentences import Clause
 from minutka.agent.template import refs
 
@@ -23,8 +24,12 @@ _VERBS = {
         ("act", words.ACT_VERBS),
     )
 }
-_YES_OR_NO = re.compile(r"\b(?:ли|whether|if)\b", re.IGNORECASE)
-_CONSENT = re.compile(rf"{_YES_OR_NO.pattern}|соглас|подтвер|confirm|agree", re.IGNORECASE)
+_THE_RESULT = re.compile(
+    r"(?:\b(?:the )?(?:result|response|answer|it)|\b(?:результат|ответ|его|е[её]))\b", re.IGNORECASE
+)
+_CHECKS_DETAILS = re.compile(
+    r"(?:confirm|подтверд\w+)\b.*\b(?:details|data|information|everything|данные|детали)\b", re.IGNORECASE
+)
 
 
 class ClauseReader:
@@ -34,7 +39,8 @@ class ClauseReader:
         self._askable = Matcher({name: kept for name, kept in agent.variables.items() if agent.can_be_told(name)})
         self._fetched = Matcher({name: kept for name, kept in agent.variables.items() if not agent.can_be_told(name)})
         self._pick_from = {ref.path: name for name, ref in agent.picks.items()}
-        self._asked: set[str] = set()
+        self._asked: list[str] = []
+        self._last_sent: str | None = None
 
     def moves(self, step: str, clauses: list[Clause]) -> list[Move]:
         found = [(clause, self._clause_moves(step, clause)) for clause in clauses]
@@ -45,7 +51,7 @@ class ClauseReader:
             for move in own:
                 if not (is_remark and isinstance(move, Say)):
                     _append(moves, move, is_note=_verb(clause) == "note")
-        self._asked.update(move.variable for move in moves if isinstance(move, Ask))
+        self._asked += [move.variable for move in moves if isinstance(move, Ask) and move.variable not in self._asked]
         # "Tell {status}, which you get with STATUS" still sends first.
         last_send = max((index for index, move in enumerate(moves) if isinstance(move, Send)), default=0)
         early = [move for move in moves[:last_send] if self._tells_a_response(move)]
@@ -58,28 +64,31 @@ class ClauseReader:
         prose, verb = clause.prose, _verb(clause)
         if words.NEVER.search(prose) and verb != "say":
             return []
-        if named := named_in(prose, self._agent.requests):
+        if named := named_in(words.RULED_OUT.sub("", prose), self._agent.requests):
             return self._sending(step, clause, named)
         quotes: list[Move] = [Say(step, quote, waits=quote.endswith("?")) for quote in clause.quoted]
-        if verb != "say" or words.GO_TO.match(prose):
-            if target := words.GO_TO.search(prose):
-                return [*quotes, GoTo(step, target[1])]
-            if words.HANG_UP.search(prose):
-                return [*quotes, Leave(step, "completed")]
-            if words.TRANSFER.search(prose):
-                return [*quotes, Leave(step, "transfer")]
+        if jump := _jump(step, clause):
+            return [*quotes, jump]
+        if words.MANNER.match(prose) and not (quotes or refs(prose)):
+            return []
+        if _CHECKS_DETAILS.match(prose) and self._asked and not (quotes or refs(prose)):
+            return [Say(step, wording.read_back(self._asked_before(), self._agent.language), waits=True)]
         if asks := self._asks(step, clause):
             return asks
         if verb == "note" or (verb == "greet" and self._agent.definition.greeting and not quotes):
             return []
         return [self._saying(step, clause)]
 
+    def _asked_before(self) -> dict[str, Variable]:
+        return {name: self._agent.variables[name] for name in self._asked}
+
     def _sending(self, step: str, clause: Clause, named: list[str]) -> list[Move]:
         before = re.sub(rf"\s*(?:\b(?:для|for)\b.*)?{re.escape(named[0])}.*", "", clause.marked)
         asks = self._asks(step, replace(clause, marked=before)) if _verb(clause) == "question" else []
         moves = [*asks, *(Send(step, name) for name in named if name in self._callable)]
-        if _verb(clause) == "say" and (clause.quoted or refs(clause.prose)):
-            source = r",?\s+(?:\w+нн\w+ )?(?:с помощью|через|из|from|using|with|via|by)\b[^{}]*?"
+        self._last_sent = named[-1]
+        if _verb(clause) == "say" and (clause.quoted or refs(clause.prose) or self._sole_result()):
+            source = r",?\s+(?:\w+нн\w+ )?(?:с помощью|через|из|of|from|using|with|via|by)\b[^{}]*?"
             told = re.sub(rf"{source}{re.escape(named[0])}\b", "", clause.marked)
             moves.append(self._saying(step, replace(clause, marked=told)))
         elif len(named) == 1 and (after := re.search(rf"{re.escape(named[0])}\W*[:.]\s+(.*\{{.*)", clause.marked)):
@@ -105,8 +114,8 @@ class ClauseReader:
     def _can_answer(self, clause: Clause, name: str) -> bool:
         """ "Ask if it is a good time" shares a word with the time of the visit, but wants a yes or a no."""
         variable = self._agent.variables[name]
-        takes_yes = variable.type in ("boolean", "choice") or _CONSENT.search(gist(variable.description))
-        return bool(takes_yes or not _YES_OR_NO.search(clause.text) or name in self._askable.named(clause.prose))
+        takes_yes = variable.type in ("boolean", "choice") or words.CONSENT.search(gist(variable.description))
+        return bool(takes_yes or not words.YES_OR_NO.search(clause.text) or name in self._askable.named(clause.prose))
 
     def _question(self, clause: Clause, first: bool) -> str:
         """The line's own question if it has one, or else "": the variable's description serves better."""
@@ -125,21 +134,48 @@ class ClauseReader:
         asks = verb == "question"
         # A quoted name inside a sentence ("say that the «Daisy» shop is open") is not the whole speech.
         is_part = refs(clause.prose) or re.search(r"\b(?:что|that)\b", clause.prose)
+        is_advice = re.search(r"\b(?:if|если)\b|^\w+ (?:them|the \w+) to\b", clause.prose)
         if clause.quoted and not is_part:
             speech = " ".join(clause.quoted)
             return Say(step, speech, waits=asks or speech.endswith("?"))
         if wording.is_bare_courtesy(text):
             return Say(step, wording.statement(text, language))
-        if verb == "say" and not (refs(text) or is_part or wording.courtesy(text, language)):
+        if verb == "say" and not (refs(text) or is_part or is_advice or wording.courtesy(text, language)):
             text = self._with_values(text)
+        if words.OFFERS.match(text) and not refs(text):
+            return Say(step, wording.offer(text, language), line=text, waits=True)
         if asks or (verb == "ask" and not refs(text)):
             return Say(step, wording.question_from_line(text, language), line=None if asks else text, waits=asks)
         return Say(step, wording.statement(text, language), line=text, waits=text.endswith("?"))
 
     def _with_values(self, text: str) -> str:
         """ "Tell the order's status" means the value, though it has no braces."""
-        about = self._fetched.about(text) or self._askable.about(text)
+        about = self._fetched.about(text)
+        if not about and (result := self._sole_result()) and _THE_RESULT.search(text):
+            return wording.result(result, self._agent.language)
+        about = about or self._askable.about(text)
         return f"{text.rstrip('. ')}: {', '.join(f'{{{name}}}' for name in about)}." if about else text
+
+    def _sole_result(self) -> str | None:
+        """What "tell the result" means, when the last request saves just one value."""
+        saved = list(self._agent.requests[self._last_sent].save) if self._last_sent else []
+        return saved[0] if len(saved) == 1 and not self._agent.holds_list(saved[0]) else None
+
+
+def _jump(step: str, clause: Clause) -> GoTo | Leave | None:
+    """Speaking or asking about the end of the call does not end it."""
+    prose = clause.prose
+    if (_verb(clause) in ("say", "question") or words.OFFERS.match(prose)) and not words.GO_TO.match(prose):
+        return None
+    if target := words.GO_TO.search(prose):
+        return GoTo(step, target[1])
+    if skipped := words.SKIP.match(prose):
+        return GoTo(step, skipped[1], skips=True)
+    if words.START_OVER.match(prose):
+        return GoTo(step, START)
+    if words.HANG_UP.search(prose):
+        return Leave(step, "completed")
+    return Leave(step, "transfer") if words.TRANSFER.search(prose) else None
 
 
 def _verb(clause: Clause) -> str | None:

@@ -1,7 +1,7 @@
 """A plan in words, so that an author can see what was understood."""
 
 from minutka.agent.agent import Agent
-from minutka.agent.plan.moves import Ask, Branch, GoTo, Leave, Move, Say, Send
+from minutka.agent.plan.moves import START, Ask, Branch, GoTo, Leave, Move, Say, Send
 
 _WORDS = {
     "ask": ("ask for {name}: “{text}”", "спросить {name}: «{text}»"),
@@ -15,8 +15,11 @@ _WORDS = {
     "if": ("if {text}", "если {text}"),
     "unless": ("unless {text}", "кроме случая, когда {text}"),
     "otherwise": ("otherwise", "иначе"),
+    "agreed": ("with the caller's consent", "с согласия собеседника"),
     "judged": (" (the model judges)", " (решает модель)"),
     "goto": ("go to step {name}", "перейти к шагу {name}"),
+    "start": ("go back to the start", "вернуться в начало"),
+    "skip": ("leave out step {name}", "пропустить шаг {name}"),
     "completed": ("end the call", "завершить разговор"),
     "transfer": ("transfer to a person", "перевести на человека"),
 }
@@ -46,13 +49,13 @@ def describe_move(agent: Agent, move: Move) -> str:
             return sending + (worded("extract", ", ".join(found)) if found else "")
         case Say(text=text, line=line, waits=waits):
             return worded("word" if line else "say", text=line or text) + (worded("wait") if waits else "")
-        case Branch(condition=None):
-            return worded("otherwise") + ":"
+        case Branch(condition=None, unless=unless):
+            return worded("otherwise" if unless else "agreed") + ":"
         case Branch(condition=condition, unless=unless) if condition:
             text = worded("unless" if condition.negated else "if", text=condition.text)
-            judged = "" if condition.any_of or condition.answer is not None else worded("judged")
+            judged = "" if condition.any_of or condition.outcome or condition.answer is not None else worded("judged")
             return f"{worded('otherwise') + ', ' if unless else ''}{text}{judged}:"
-        case GoTo(target=target):
-            return worded("goto", target)
+        case GoTo(target=target, skips=skips):
+            return worded("skip" if skips else "start" if target == START else "goto", target)
     assert isinstance(move, Leave)
     return worded(move.reason)

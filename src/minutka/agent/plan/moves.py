@@ -7,6 +7,8 @@ from minutka.agent.plan.matching import Matcher
 from minutka.agent.template import Ref
 
 Operator: TypeAlias = Literal["is", "empty", "true", ">", "<", ">=", "<="]
+START = ""
+"""As a step's number: the first step, whatever its number."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,11 @@ class Condition:
     guessed: bool = False
     """The text names no variable, only a value of one, so the model judges it while that has no value."""
     answer: bool | None = None
-    """It is about the caller's last yes or no."""
+    """It is about the caller's yes or no."""
+    question: int | None = None
+    """The move that asks for that answer; None for the greeting."""
+    outcome: tuple[str, bool] | None = None
+    """It is about a request, and holds when that has succeeded, or with False, failed."""
     negated: bool = False
 
     @property
@@ -70,6 +76,8 @@ class Branch:
 class GoTo:
     step: str
     target: str
+    skips: bool = False
+    """The walk goes on, and leaves out the target when it comes to it."""
 
 
 @dataclass(frozen=True)
@@ -86,9 +94,12 @@ class Plan:
     moves: list[Move]
     starts: dict[str, int]
     """Where each step, by its number as written, begins."""
+    ends: dict[str, int]
     background: str
     """The rest of the instruction, which answers side questions."""
     questions: dict[str, str]
     """Every variable that the caller may give, in the order of asking, with its question."""
     matcher: Matcher
     """Tells which of those variables a caller is speaking of."""
+    transfers_on_request: bool = False
+    """The rest of the instruction lets a caller ask for a person."""

@@ -6,17 +6,21 @@ from dataclasses import replace
 from minutka.agent.agent import Agent
 from minutka.agent.mistakes import Flaw
 from minutka.agent.names import named_in
+from minutka.agent.plan.answers import tie_answers
 from minutka.agent.plan.clauses import ClauseReader
 from minutka.agent.plan.conditions import ConditionReader
+from minutka.agent.plan.guards import Terms
 from minutka.agent.plan.matching import Matcher
-from minutka.agent.plan.moves import Ask, Branch, GoTo, Move, Plan, Say, Send
+from minutka.agent.plan.moves import START, Ask, Branch, Condition, GoTo, Move, Plan, Say, Send
 from minutka.agent.plan.outline import Line, read_outline
 from minutka.agent.plan.sentences import Passage, read_passages
-from minutka.agent.plan.vocabulary import NEVER
+from minutka.agent.plan.vocabulary import MENTIONS_TRANSFER, NEVER
 from minutka.agent.plan.wording import question_for
 from minutka.agent.template import refs
 
 MAX_LINE = 2000
+_PERSON = re.compile(r"\b(?:human|person|operator|manager|оператор|человек|менеджер|администратор|специалист)", re.I)
+_DENIAL = re.compile(r"\b(?:not|never|cannot|no|не|нет|нельзя|невозможно|запрещено)\b|n['’]t", re.IGNORECASE)
 _FROM_RESPONSE = re.compile(r"\b(?:ответ[ае]|сервер[ае]|response|server|api)\b", re.IGNORECASE)
 
 
@@ -26,6 +30,7 @@ def make_plan(agent: Agent) -> Plan:
     steps = _choose_list(agent, outline.lists)
     builder = _Builder(agent)
     builder.add_lines(steps, parent="")
+    tie_answers(agent, builder.moves)
     for move in builder.moves:
         if isinstance(move, GoTo) and move.target not in builder.starts:
             raise Flaw("no_such_step", number=move.target)
@@ -33,7 +38,16 @@ def make_plan(agent: Agent) -> Plan:
     questions = _questions(agent, builder.moves, response_variables(agent, builder.moves))
     moves = [_with_question(agent, move, questions) for move in builder.moves]
     matcher = Matcher({name: agent.variables[name] for name in questions})
-    return Plan(moves, builder.starts, "\n".join(outline.prose + other_lines), questions, matcher)
+    background = "\n".join(outline.prose + other_lines)
+    return Plan(moves, builder.starts, builder.ends, background, questions, matcher, _allows_transfer(background))
+
+
+def _allows_transfer(background: str) -> bool:
+    """Whether some sentence says to transfer a caller who asks for a person."""
+    sentences = re.split(r"[.\n]", background)
+    return any(
+        MENTIONS_TRANSFER.search(text) and _PERSON.search(text) and not _DENIAL.search(text) for text in sentences
+    )
 
 
 def _choose_list(agent: Agent, lists: list[list[Line]]) -> list[Line]:
@@ -51,10 +65,12 @@ def _choose_list(agent: Agent, lists: list[list[Line]]) -> list[Line]:
 class _Builder:
     def __init__(self, agent: Agent) -> None:
         self.moves: list[Move] = []
-        self.starts: dict[str, int] = {}
+        self.starts = {START: 0}
+        self.ends: dict[str, int] = {}
         self._agent = agent
         self._clauses = ClauseReader(agent)
-        self._conditions = ConditionReader(agent.variables)
+        self._conditions = ConditionReader(agent.variables, agent.requests)
+        self._terms = Terms(self._is_name, self._conditions.is_choice, self._conditions.is_comparison)
 
     def add_lines(self, lines: list[Line], parent: str) -> None:
         branches: list[int] = []
@@ -63,10 +79,11 @@ class _Builder:
             if len(line.text) > MAX_LINE:
                 raise Flaw("long_step", number=step, limit=MAX_LINE)
             self.starts.setdefault(step, len(self.moves))
-            passages = read_passages(line.text, self._is_name) or [Passage()]
+            passages = read_passages(line.text, self._terms) or [Passage()]
             for passage in passages:
                 children = line.children if passage is passages[-1] else []
                 branches = self._add_passage(step, passage, children, branches)
+            self.ends[step] = len(self.moves)
 
     def _is_name(self, text: str) -> bool:
         return text in self._agent.variables or text in self._agent.requests
@@ -76,14 +93,32 @@ class _Builder:
         start, guarded = len(self.moves), passage.condition is not None or passage.otherwise
         if guarded:
             self.moves.append(Branch(step, None, 0))
-        moves = self._clauses.moves(step, passage.clauses)
-        self.moves += [move for move in moves if not (children and _is_heading(move, passage))]
+        for move in self._clauses.moves(step, passage.clauses):
+            if isinstance(move, Send) and (line := _line_of_alternatives(move.request, passage, self._agent)):
+                self.moves.append(Branch(step, _one_of(move.request, line, self._conditions), len(self.moves) + 2))
+            if not (children and _is_heading(move, passage)):
+                self.moves.append(move)
         self.add_lines(children, step)
         if not guarded:
             return []
         condition = None if passage.condition is None else self._conditions.read(passage.condition, passage.negated)
         self.moves[start] = Branch(step, condition, len(self.moves), tuple(branches) if passage.otherwise else ())
         return [*branches, start] if condition else []
+
+
+def _line_of_alternatives(request: str, passage: Passage, agent: Agent) -> str | None:
+    """The clause, if it says "use this request or that one"."""
+    for clause in passage.clauses:
+        parts = [named_in(part, agent.requests) for part in re.split(r"\b(?:or|или|либо)\b", clause.prose)]
+        if sum(map(bool, parts)) > 1 and any(request in named for named in parts):
+            return clause.text
+    return None
+
+
+def _one_of(request: str, line: str, conditions: ConditionReader) -> Condition:
+    """A request that is named after a choice follows it; for any other, the model judges."""
+    text = f"{request} ({line})"
+    return Condition(text, conditions.by_choice(request.lower()), guessed=True)
 
 
 def _is_heading(move: Move, passage: Passage) -> bool:

@@ -14,6 +14,8 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
+QUOTE_MARK = "\ue000"
+
 QUESTION_VERBS = (
     _russian("спроси спросить спрашивай уточни уточнить попроси попросить поинтересуйся поинтересоваться задай задать")
     + "|ask|inquire|enquire"
@@ -67,10 +69,31 @@ CALLER = (
     r"|(?:the )?(?:caller|customer|user|client|patient|guest))"
 )
 PROHIBITION = (
-    r"(?:never|do not|don['’]t|must not|avoid|никогда|нельзя|запрещено|ни в коем случае"
+    r"(?:never|do not|don['’]t|must not|avoid|under no circumstances|никогда|нельзя|запрещено|ни в коем случае"
     r"|не (?:нужно|надо|следует)|не \w+(?:ай|яй|уй|ать|ять|ить|ри|си|ди)(?:те)?)\b"
 )
-NEVER = _pattern(rf"^{LEAD_IN}{PROHIBITION}|\b(?:never|никогда не|не (?:использ|вызыва|отправля)(?:уй|й|ова|т))")
+NEVER = _pattern(
+    rf"^{LEAD_IN}{PROHIBITION}|\b(?:never|никогда не|не (?:использ|вызыва|отправля)(?:уй|й|ова|т))"
+    r"|\b(?:(?:must|should|may|shall|can)(?: ?not|n['’]t)|not allowed to|no need to) (?:be )?(?:use|call|sen[dt]|run)"
+    r"|\b(?:использовать|вызывать|отправлять) (?:нельзя|запрещено|не (?:нужно|надо|следует))"
+    r"|\b(?:нельзя|запрещено|не (?:нужно|надо|следует|должен)) (?:использовать|вызывать|отправлять)"
+)
+DO_NOT_FORGET = _pattern(r"\b(?:(?:do not|don['’]t|never) forget|remember|make sure|be sure) to |\bне забудь(?:те)? ")
+RULED_OUT = _pattern(
+    r"(?:,|\b(?:and|but|а|но)) (?:not|не) [\w-]+(?=[\s.]*$)"
+    r"|\b(?:instead of|rather than|without(?: \w+ing)?|вместо|без(?: вызова)?) [\w-]+"
+)
+MANNER = _pattern(
+    r"(?:always |всегда )?(?:be|stay|speak|talk|keep (?:it|your|answers|replies)|будь(?:те)?|говори(?:те)?"
+    r"|общай(?:ся|тесь)|отвечай(?:те)?|обращай(?:ся|тесь))\b"
+)
+YES_OR_NO = _pattern(r"\b(?:ли|whether|if)\b")
+CONSENT = _pattern(rf"{YES_OR_NO.pattern}|соглас|подтвер|confirm|agree")
+CLAIMS_SUCCESS = _pattern(
+    r"\b(?:done|all set|booked|reserved|confirmed|cancell?ed|created|saved|sent|placed|moved|changed|updated|registered"
+    r"|accepted|(?:re)?scheduled|successful\w*|see you|готово|успешно|жд[её]м вас|(?:записа|забронирова|оформле"
+    r"|подтвержд[её]|отмен[её]|созда|сохран[её]|отправле|перенес[её]|измен[её]|зарегистрирова)н[аоы]?|принят[аоы]?)\b"
+)
 
 _CALL = r"(?:звонок|разговор|диалог|вызов|беседу)"
 HANG_UP = _pattern(
@@ -81,17 +104,51 @@ HANG_UP = _pattern(
 TRANSFER = _pattern(
     rf"^(?:перевед|перевес|переключ|соедин)\w+\b.{{0,40}}\b(?:{_CALL}|оператор|менеджер|специалист|администратор"
     r"|человек|сотрудник|регистратур|врач|отдел)"
-    rf"|^(?:transfer|connect)(?:\W*$| (?:the call|them|{CALLER}|to|with)\b)"
+    rf"|^hand (?:\w+ ){{0,2}}over\b|^(?:transfer|connect)(?:\W*$| (?:the call|them|{CALLER}|to|with)\b)"
 )
 MENTIONS_TRANSFER = _pattern(r"\btransfer|\bперев[ео]д|\bперевест|\bпереключ|\bсоедин")
 GO_TO = _pattern(
     r"(?:\b(?:пере[йх]|верн|возвра|повтор|начн|продолж)\w+(?: \w+){0,2} (?:шаг\w*|пункт\w*|этап\w*|п\.)"
-    r"|\b(?:go|return|skip|jump|continue|proceed|repeat|start|back)(?: \w+){0,2} step)\s*[№#]?\s*(\d+(?:\.\d+)*)"
+    r"|\b(?:go|return|skip(?= \w* ?to\b)|jump|continue|proceed|repeat|start|back)(?: \w+){0,2} step)"
+    r"\s*[№#]?\s*(\d+(?:\.\d+)*)"
 )
+START_OVER = _pattern(
+    r"^(?:(?:go back|return) to the (?:start|beginning)|start (?:over|again)|верн\w+ (?:в начало|к началу)"
+    r"|нач\w+ (?:сначала|заново))\W*$"
+)
+SKIP = _pattern(r"^(?:skip step|пропус\w+ (?:шаг|пункт|этап))\s*[№#]?\s*(\d+(?:\.\d+)*)\W*$")
+OFFERS = _pattern(r"(?:offer|предлож\w+)\b")
 
 OTHERWISE = _pattern(r"(?:а\s+)?(?:иначе|в противном случае|в остальных случаях|otherwise|else)\b[\s,:—–-]*")
-_IF = r"если|в случае,? если|в случае|при условии,? что|if|unless|in case"
-LEADING_IF = _pattern(rf"{LEAD_IN}(?:только |only )?({_IF}|когда|when)\b[\s,]*")
+_IF = r"если|в случае,? если|в случае|при условии,? что|if|unless|in case(?: of)?"
+_IF += r"|in the event (?:that|of)|provided that|as long as"
+_WHEN = r"когда|when(?:ever)?"
+_IN_CASE_OF = r"при(?= (?:отмен|отказ|(?:не)?согласи|подтверждени|ошибк|наличи|отсутстви|успех)[еи]\b)"
+_AFTER_CONSENT = (
+    rf"(?:once|after|как только|после того,? как)(?= (?:{CALLER}|they) (?:confirm|agree|accept|подтверд|соглас))"
+    r"|после(?= подтверждения| согласия)"
+)
+_IF += f"|{_AFTER_CONSENT}"
+LEADING_IF = _pattern(rf"{LEAD_IN}(?:только |only )?({_IF}|{_WHEN}|{_IN_CASE_OF}|provided|should(?= {CALLER}))\b[\s,]*")
+TRAILING_WHEN = _pattern(rf"[\s,]+(?:{_WHEN}|{_IN_CASE_OF})\b\s*")
+# Only after these does "when" set a condition: "check with LOOK when it arrives" has none.
+PLAIN_ACTION = _pattern(
+    rf"{LEAD_IN}(?:(?:use|call|send|run|invoke|execute|вызов\w+|вызвать|использ\w+|отправ\w+|выполни\w*|запусти\w*)"
+    r"(?: the| инструмент| запрос)? [\w-]+(?: tool| request)?"
+    r"|(?:end|hang|transfer|go|заверш\w+|переве\w+|перей\w+)\b[^,]*)"
+)
+AFTERWARDS = _pattern(
+    rf"{LEAD_IN}(?!{_AFTER_CONSENT})(?:(?:once|after|as soon as|как только|после того,? как)\b(?! that| this)"
+    rf"|(?:when|когда)(?= (?:you\b|done|finished|ready|all\b|everything|ты\b|вс[её]\b|\w+(?:ешь|ишь)\b"
+    rf"|(?:{CALLER}|they) (?:has |have )?(?:give|provide|name|dictate|назов|назва|продикт)"
+    r"|[^,]{0,60}\b(?:collected|known|получен\w?|собран\w?|извест\w+)\b)))\s*"
+)
+ASKS = _pattern(rf"{LEAD_IN}(?:{ASK_VERBS})\b")
+NOT_YET_GIVEN = _pattern(
+    r"(?:[\w ]{0,30} )?(?:not|\w+n['’]t|не) (?:yet |already |been )?"
+    r"(?:know|give|provide|said|named|назва|указа|сообщи|извест)\w*(?: it| them| его| е[её])?(?: yet| already| ранее)?"
+    r"|(?:it is |он |она )?(?:unknown|missing|неизвест\w+)"
+)
 TRAILING_IF = _pattern(rf"[\s,(]+(?:но |but )?(?:(?:только|лишь|only) (?:{_IF}|когда|when)|({_IF}))\b[\s,]*")
 ON_REQUEST = _pattern(
     rf"(?:(?:только|лишь|only) )?\b(?:по (?:просьбе|желанию|требованию)(?: {CALLER})?|по запросу {CALLER}"
@@ -118,5 +175,9 @@ SYNONYMS = {
     "phone": "telephone mobile телефон",
     "email": "mail почта",
     "time": "время времени",
+    "status": "статус",
+    "total": "сумма",
+    "price": "cost цена стоимость",
+    "address": "адрес",
     "count": "many quantity сколько количество",
 }

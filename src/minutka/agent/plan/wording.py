@@ -1,6 +1,7 @@
 """Turns an instruction's words into the agent's own speech by rule: every question, and a line's fallback."""
 
 import re
+from collections.abc import Mapping
 
 from minutka.agent.definition import Language, Variable
 from minutka.agent.plan import vocabulary as words
@@ -17,6 +18,7 @@ _TO_WHOM = rf"(?:\s+(?:у |from |to )?(?:{CALLER}|them|него|ему)\b(?!['�
 _OPENING_VERB = re.compile(
     rf"(?:{words.TELL_VERBS}|{words.ASK_VERBS}|{words.NOTE_VERBS})\b{_TO_WHOM}(?:\s+(?:for|about)\b)?\s*", re.IGNORECASE
 )
+_FOR_THE_CALLER = r"to \w+ you"
 _AS_YOU = [
     (rf"\b{CALLER}['’]s\b|\btheir\b", "your"),
     (r"\b(?:the (?:caller|customer|user|client|patient|guest)|they) (?:is|are)\b", "you are"),
@@ -54,10 +56,29 @@ def statement(text: str, language: Language) -> str:
     rest = text[opening.end() :] if opening else text
     reported = re.match(r"[,:]?\s*(?:что|that)\s+|:\s*", rest, re.IGNORECASE)
     rest = _addressed(rest[reported.end() :] if reported else rest)
+    if opening and rest.startswith("to "):
+        rest = f"Please {rest[3:]}"
     # What follows «сообщить» is in the accusative, which only reads well after the same verb.
     if opening and not reported and language == "ru" and not rest.startswith("{"):
         rest = f"Сообщаю{'' if rest.startswith(',') else ' '}{rest}"
     return _sentence(rest, ".")
+
+
+def result(name: str, language: Language) -> str:
+    return f"{'Результат' if language == 'ru' else 'The result'}: {{{name}}}."
+
+
+def read_back(variables: Mapping[str, Variable], language: Language) -> str:
+    values = "; ".join(f"{label_for(name, variable)} — {{{name}}}" for name, variable in variables.items())
+    return f"Давайте проверим: {values}. Всё верно?" if language == "ru" else f"Let me check: {values}. Is that right?"
+
+
+def offer(text: str, language: Language) -> str:
+    opening = _OPENING_VERB.match(text)
+    subject = _addressed(text[opening.end() :] if opening else text).strip(" ,.:")
+    if language == "ru":
+        return f"Могу предложить {subject}. Хотите?"
+    return f"Would you like {'me ' if re.match(_FOR_THE_CALLER, subject) else ''}{subject}?"
 
 
 def question_from_line(text: str, language: Language) -> str:

@@ -10,7 +10,7 @@ async def ask(call: Call, name: str, question: str) -> None:
     walk, variable = call.state.walk, call.agent.variables[name]
     if (walk.awaiting, walk.asked) != ("value", name):
         walk.misses, walk.page, walk.partial, walk.options = 0, 0, "", []
-    walk.awaiting, walk.asked = "value", name
+    walk.wait_for("value", name)
     question = await call.speech.filled(question)
     if walk.options:
         await call.say(call.phrase(Phrase.WHICH, _alternatives(call, name, walk.options)))

@@ -1,4 +1,4 @@
-"""Whether a step's condition holds. One that stays undecided is false."""
+"""Whether a step's condition holds; None if it stays undecided."""
 
 import operator
 from contextlib import suppress
@@ -9,17 +9,21 @@ from minutka.agent.plan.moves import Comparison, Condition
 from minutka.agent.words import stems
 from minutka.dialog import values
 from minutka.dialog.call import Call
+from minutka.dialog.state import OPENING
 from minutka.exact_json import Json, as_text
 
 _ORDER = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": operator.le}
 
 
-async def holds(call: Call, condition: Condition) -> bool:
+async def verdict_on(call: Call, condition: Condition) -> bool | None:
     verdict = await _verdict(call, condition)
-    return verdict is not None and verdict != condition.negated
+    return None if verdict is None else verdict != condition.negated
 
 
 async def _verdict(call: Call, condition: Condition) -> bool | None:
+    if condition.outcome:
+        request, succeeded = condition.outcome
+        return call.state.succeeded.get(request) == succeeded
     if condition.any_of:
         groups = [[_compare(call, comparison) for comparison in group] for group in condition.any_of]
         if any(map(all, groups)):
@@ -28,8 +32,13 @@ async def _verdict(call: Call, condition: Condition) -> bool | None:
             return False
         if not condition.guessed:
             return None
-    if condition.answer is not None and call.state.walk.answer is not None:
-        return call.state.walk.answer == condition.answer
+    answer = call.state.walk.answers.get(OPENING if condition.question is None else condition.question)
+    if condition.answer is not None and answer is not None:
+        return answer == condition.answer
+    return await _ask_the_model(call, condition)
+
+
+async def _ask_the_model(call: Call, condition: Condition) -> bool | None:
     agent, variables = call.agent, call.variables
     visible = [ref for ref in agent.prompt_refs if call.speech.has_value(ref)]
     facts = {ref.path: as_text(variables.value_of(ref)) for ref in visible} | call.state.responses

@@ -1,5 +1,7 @@
 """Where the walk is in the plan, and the ways in which it goes back."""
 
+from collections.abc import Iterable
+
 from minutka.agent.plan.describe import describe_move
 from minutka.agent.plan.moves import Ask, Branch, Move, Plan, Say, Send
 from minutka.agent.template import refs
@@ -10,7 +12,7 @@ from minutka.dialog.picks import Pick
 
 class Position:
     def __init__(self, call: Call, plan: Plan) -> None:
-        self._call, self._moves, self._questions, self._walk = call, plan.moves, plan.questions, call.state.walk
+        self._call, self._plan, self._moves, self._walk = call, plan, plan.moves, call.state.walk
 
     @property
     def move(self) -> Move | None:
@@ -21,15 +23,20 @@ class Position:
         self._call.outbox.put(StepTaken(move.step, describe_move(self._call.agent, move), holds))
         self._walk.trail.append(self._walk.cursor)
         self._walk.cursor = self._walk.cursor + 1 if to is None else to
+        left_out = {self._plan.starts[step]: self._plan.ends[step] for step in self._walk.left_out.values()}
+        while left_out.get(self._walk.cursor, 0) > self._walk.cursor:
+            self._walk.cursor = left_out[self._walk.cursor]
 
-    async def say(self, text: str) -> None:
-        """Say a move's words, noting where they end in case the caller turns out not to have heard them."""
-        await self._call.say(text)
-        self._walk.spoken_at.append((len(self._call.state.reply), self._walk.cursor))
+    def skip_the_rest(self) -> None:
+        if self.move:
+            self.step(to=len(self._moves))
 
     def can_ask(self, name: str) -> bool:
         is_offerable = name not in self._call.agent.picks or Pick(self._call, name).items
         return self._call.variables.can_be_told(name) and bool(is_offerable)
+
+    def askable(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if name in self._plan.questions and self.can_ask(name)]
 
     def is_open(self, name: str) -> bool:
         """Whether a line about this variable has still to ask for it."""
@@ -39,53 +46,68 @@ class Position:
     def has_sent(self, index: int, fingerprint: str) -> bool:
         move = self._moves[index]
         assert isinstance(move, Send)
-        stands = self._call.agent.requests[move.request].spec.writes or move.request in self._call.state.responses
-        return stands and self._walk.sent.get(index) == fingerprint
+        return self._stands(move.request) and self._walk.sent.get(index) == fingerprint
+
+    def ask_again(self, names: Iterable[str]) -> None:
+        self._walk.void.update(names)
+        self._walk.wait_for("nothing")
+        self.back_to_what_changed(set())
 
     def back_to_what_changed(self, changed: set[str]) -> None:
         first = next((index for index in self._walk.trail if self._is_outdated(index, changed)), None)
         if first is not None:
-            self._back_to(first)
-
-    def back_to_unheard(self, characters: int) -> None:
-        first = next((index for end, index in self._walk.spoken_at if end > characters), None)
-        if first is not None:
-            self._back_to(first)
-            self._walk.sent.pop(first, None)
-            self._walk.awaiting, self._walk.asked = "opening", None
+            self.back_to(first)
+            self._walk.told = [told for told in self._walk.told if told.move < first or not changed]
+            self._walk.untold = [untold for untold in self._walk.untold if untold.move < first]
 
     def start_again(self, at: int) -> None:
         """A new round from an earlier move: its questions are asked, and its requests sent, afresh."""
-        walk, agent = self._walk, self._call.agent
+        walk, state = self._walk, self._call.state
         redone = [self._moves[index] for index in walk.trail if index >= at]
-        kept = {move.variable for index in walk.trail if index < at and isinstance(move := self._moves[index], Ask)}
-        again = {move.variable for move in redone if isinstance(move, Ask)}
-        again |= {name for move in redone if isinstance(move, Send) for name in agent.sends[move.request]} - kept
-        walk.void |= {name for name in again if name in self._questions and name in self._call.state.values}
-        walk.void -= self._call.state.from_host | self._call.state.filled_by.keys()
+        kept = _asked_in(self._moves[index] for index in walk.trail if index < at)
+        sent = {name for move in redone if isinstance(move, Send) for name in self._call.agent.sends[move.request]}
+        again = _asked_in(redone) | (sent - kept)
+        walk.void |= {name for name in again if name in self._plan.questions and name in state.values}
+        walk.void -= state.from_host | state.filled_by.keys()
         walk.declined -= again
         walk.sent = {index: fingerprint for index, fingerprint in walk.sent.items() if index < at}
-        walk.writes_before, walk.awaiting = len(self._call.state.writes), "answer"
-        self._back_to(at)
+        walk.writes_before = len(state.writes)
+        walk.wait_for("nothing")
+        self.back_to(at)
 
-    def _back_to(self, index: int) -> None:
+    def back_to(self, index: int) -> None:
         walk = self._walk
         walk.cursor, walk.trail = index, [made for made in walk.trail if made < index]
         walk.taken = {branch for branch in walk.taken if branch < index}
+        walk.left_out = {move: step for move, step in walk.left_out.items() if move < index}
+
+    def pass_by(self, branch: Branch) -> None:
+        """Skip a branch. The optional answers that it gathered on an earlier visit no longer apply."""
+        walk, start = self._walk, self._walk.cursor
+        if start in walk.ever_taken:
+            elsewhere = _asked_in([*self._moves[:start], *self._moves[branch.skip_to :]])
+            for name in sorted(_asked_in(self._moves[start : branch.skip_to]) - elsewhere):
+                if self._call.agent.variables[name].default is not None and name not in self._call.state.from_host:
+                    self._call.variables.assign(name, None)
+                    walk.void.discard(name)
+        self.step(branch.skip_to, holds=False)
+
+    def _stands(self, request: str) -> bool:
+        return self._call.agent.requests[request].spec.writes or request in self._call.state.responses
 
     def _is_outdated(self, index: int, changed: set[str]) -> bool:
         match self._moves[index]:
             case Ask(variable=name):
                 return self.is_open(name)
             case Send(request=name):
-                is_stale_read = (
-                    not self._call.agent.requests[name].spec.writes and name not in self._call.state.responses
-                )
-                return (is_stale_read and index in self._walk.sent) or not changed.isdisjoint(
-                    self._call.agent.sends[name]
-                )
+                sends, is_stale = self._call.agent.sends[name], index in self._walk.sent and not self._stands(name)
+                return is_stale or not changed.isdisjoint(sends) or not self._walk.void.isdisjoint(sends)
             case Branch(condition=condition) if condition:
                 return not changed.isdisjoint(condition.variables)
             case Say(text=text):
                 return any(ref.name in changed for ref in refs(text))
         return False
+
+
+def _asked_in(moves: Iterable[Move]) -> set[str]:
+    return {move.variable for move in moves if isinstance(move, Ask)}

@@ -1,23 +1,36 @@
 """Makes the plan's moves, one after another, until one of them needs the caller."""
 
-from minutka.agent.plan.moves import Ask, Branch, GoTo, Leave, Move, Plan, Say, Send
+from collections import Counter
+
+from minutka.agent.plan.moves import Ask, Branch, Condition, GoTo, Leave, Move, Plan, Say, Send
 from minutka.dialog.call import Call
 from minutka.dialog.errands import Errands
+from minutka.dialog.failures import news_of_write
 from minutka.dialog.phrases import Phrase
 from minutka.dialog.steps.asking import ask
-from minutka.dialog.steps.judging import holds
+from minutka.dialog.steps.judging import verdict_on
 from minutka.dialog.steps.lines import wording_of
 from minutka.dialog.steps.position import Position
 from minutka.dialog.steps.sending import Sending
+from minutka.dialog.steps.statements import Statements
+
+MAX_LAPS = 3
+MAX_REPEATS_OF_A_QUESTION = 2
 
 
 class Walker:
+    """A method that returns a bool tells whether the walk goes on in this turn."""
+
     def __init__(self, call: Call, errands: Errands, plan: Plan) -> None:
         self._call, self._plan, self._walk = call, plan, call.state.walk
-        self.position = Position(call, plan)
-        self.sending = Sending(call, errands, plan, self.position)
-        self._jumps: set[int] = set()
-        self._has_answered = False
+        self.position, self.statements = Position(call, plan), Statements(call)
+        self.sending = Sending(call, errands, plan, self.position, self.statements)
+        self._jumps = Counter[int]()
+        self._just_answered: int | None = None
+
+    def begin_turn(self) -> None:
+        self._jumps, self._just_answered = Counter(), None
+        self.sending.approved, self.statements.just_told = None, False
 
     def next_variable(self) -> str | None:
         """The variable that the plan will ask for next, if no condition or request stands before it."""
@@ -30,75 +43,99 @@ class Walker:
                 break
         return None
 
+    def pass_question(self) -> None:
+        """The caller has replied to the line's own question, at which the walk stood."""
+        self._just_answered = self._walk.cursor
+        self.position.step()
+
     async def advance(self) -> None:
-        self._jumps, self._walk.spoken_at, self._has_answered = set(), [], False
         while move := self.position.move:
             if not await self._make(move):
                 return
-        self._walk.awaiting, self._walk.asked, self._walk.misses = "more", None, 0
-        if not self._has_answered:
-            await self._call.say(self._unreported_write(), Phrase.ANYTHING_ELSE)
+        self._walk.wait_for("more")
+        if not self.statements.just_told:
+            await self.statements.tell(news_of_write(self._call))
+            await self._call.say(Phrase.ANYTHING_ELSE)
 
     async def _make(self, move: Move) -> bool:
-        """Returns whether the walk goes on in this turn."""
-        call, position = self._call, self.position
         match move:
-            case Ask(variable=name, question=question) if position.is_open(name):
-                await ask(call, name, question)
+            case Ask(variable=name, question=question) if self.position.is_open(name):
+                await ask(self._call, name, question)
+                return False
+            case Send(request=request) if lacking := self.sending.to_ask(request):
+                await ask(self._call, lacking, self._plan.questions[lacking])
                 return False
             case Send(request=request):
-                return await self._send(request)
+                return await self.sending.send(request)
             case Say():
                 return await self._say(move)
             case Branch():
                 await self._branch(move)
+            case GoTo(target=target, skips=True):
+                self._walk.left_out[self._walk.cursor] = target
+                self.position.step()
             case GoTo(target=target):
                 await self._go_to(self._plan.starts[target])
             case Leave(reason=reason):
-                position.step()
-                farewell = Phrase.TRANSFERRING if reason == "transfer" else Phrase.GOODBYE
-                await call.leave(reason, *([] if self._has_answered else [self._unreported_write(), farewell]))
+                await self._leave(reason)
             case _:
-                position.step()
+                self.position.step()
         return True
 
-    async def _send(self, request: str) -> bool:
-        if name := self.sending.to_ask(request):
-            await ask(self._call, name, self._plan.questions[name])
-            return False
-        spoken = len(self._walk.spoken_at)
-        goes_on = await self.sending.send(request)
-        self._has_answered = len(self._walk.spoken_at) > spoken
-        return goes_on
-
     async def _say(self, move: Say) -> bool:
-        text = await wording_of(self._call, move)
-        await self.position.say(await self._call.speech.filled(text))
-        self.position.step()
-        self._has_answered = True
-        if move.waits or text.endswith("?"):
-            self._walk.awaiting, self._walk.asked, self._walk.answer = "answer", None, None
+        call = self._call
+        self._walk.wait_for("nothing")
+        wording = await wording_of(call, move)
+        text = await call.speech.filled(wording)
+        if not (call.speech.is_complete(wording) or self.statements.just_told):
+            # The sentence that would have reported a write may be the one that lacks a value.
+            text = f"{news_of_write(call)} {text}".strip()
+        if move.waits or wording.endswith("?"):
+            await call.say(text)
+            self._walk.wait_for("reply")
             return False
+        await self.statements.tell(text)
+        self.position.step()
         return True
 
     async def _branch(self, move: Branch) -> None:
-        applies = self._walk.taken.isdisjoint(move.unless)
-        if applies and move.condition:
-            applies = await holds(self._call, move.condition)
-        if applies:
-            self._walk.taken.add(self._walk.cursor)
-        self.position.step(None if applies else move.skip_to, holds=applies)
+        walk, condition = self._walk, move.condition
+        applies: bool | None = walk.taken.isdisjoint(move.unless)
+        if applies and condition:
+            applies = await verdict_on(self._call, condition)
+            if applies is None and self._go_back_to_the_question(condition):
+                return await self._call.say(Phrase.NOT_UNDERSTOOD)
+        if not applies:
+            return self.position.pass_by(move)
+        walk.taken.add(walk.cursor)
+        walk.ever_taken.add(walk.cursor)
+        self.position.step(holds=True)
+
+    def _go_back_to_the_question(self, condition: Condition) -> bool:
+        """A reply that was neither yes nor no is no ground for choosing a branch."""
+        question, repeats = condition.question, self._walk.repeats
+        if question is None or question != self._just_answered:
+            return False
+        repeats[question] = repeats.get(question, 0) + 1
+        if repeats[question] > MAX_REPEATS_OF_A_QUESTION:
+            return False
+        self.position.back_to(question)
+        return True
 
     async def _go_to(self, target: int) -> None:
         origin = self._walk.cursor
-        if origin in self._jumps:
-            # The plan has come full circle with no question, so it would never stop.
+        self._jumps[origin] += 1
+        # With no question on the way round, only a new response can end the circling.
+        polls = any(isinstance(move, Send) for move in self._plan.moves[target:origin])
+        if self._jumps[origin] > (MAX_LAPS if polls else 1):
             await self._call.leave("failed", Phrase.GIVE_UP, Phrase.GOODBYE)
-        self._jumps.add(origin)
         self.position.step(target)
         if target <= origin:
             self.position.start_again(target)
 
-    def _unreported_write(self) -> Phrase | str:
-        state = self._call.state
-        return Phrase.DONE if any(write.turn == state.turn and write.outcome.ok for write in state.writes) else ""
+    async def _leave(self, reason: str) -> None:
+        self.position.step()
+        farewell = Phrase.TRANSFERRING if reason == "transfer" else Phrase.GOODBYE
+        if self.statements.just_told:
+            await self._call.leave(reason)
+        await self._call.leave(reason, news_of_write(self._call), farewell)

@@ -87,13 +87,10 @@ class Acting:
     def _assign(self, arguments: dict[str, Json], strict: bool) -> None:
         call = self._call
         values, problems = self._values(arguments)
-        # Picks go first, so that a new day in the same call clears the old day's slot.
-        for name in sorted(values, key=lambda name: name not in call.agent.picks):
-            source = next((read for read in call.state.responses if name in call.agent.from_response[read]), None)
-            if source and strict:
-                call.variables.take_from_response(source, name, values[name])
-            else:
-                call.variables.assign(name, values[name])
+        for read in list(call.state.responses) if strict else ():
+            for name in [name for name in call.agent.from_response[read] if name in values]:
+                call.variables.take_from_response(read, name, values.pop(name))
+        call.variables.assign_all(values)
         if strict:
             problems += [f"{key} can't be set" for key in arguments if self._toolbox.variable_of(key) is None]
         if problems:

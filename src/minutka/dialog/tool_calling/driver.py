@@ -7,7 +7,7 @@ from uuid import uuid4
 from minutka.dialog.call import Call
 from minutka.dialog.consent import plain_answer
 from minutka.dialog.errands import Errands
-from minutka.dialog.failures import has_failed, tell_failure
+from minutka.dialog.failures import has_failed, news_of_write, tell_failure
 from minutka.dialog.phrases import Phrase
 from minutka.dialog.state import Question
 from minutka.dialog.tool_calling.acting import Acting
@@ -106,9 +106,5 @@ class ModelDriver:
 
     async def _apologise(self) -> None:
         """The model has said nothing of use, but a caller whose write went through must know it."""
-        call, state = self._call, self._call.state
-        writes = [write for write in state.writes if write.turn == state.turn or not write.heard]
-        if any(write.outcome.ok and write.turn for write in writes):
-            await call.say(Phrase.DONE)
-        else:
-            await call.say(Phrase.TROUBLE, Phrase.SAY_AGAIN)
+        done = news_of_write(self._call)
+        await self._call.say(*([done] if done else [Phrase.TROUBLE, Phrase.SAY_AGAIN]))

@@ -1,0 +1,103 @@
+"""Finds the condition in one sentence of an instruction, in the many ways that people write one."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from minutka.agent.plan import vocabulary as words
+from minutka.agent.plan.vocabulary import ANY_VERB, LEAD_IN, PROHIBITION, QUOTE_MARK
+
+_ACTION = rf"{LEAD_IN}(?=(?:{ANY_VERB})\b|{PROHIBITION}|{QUOTE_MARK}|$)"
+_CONDITION_ENDS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?:\s*[,:—–→]\s*|\s+-+>?\s+|\s+(?=(?:то|then)\s)){_ACTION}",
+        r"\s*(?:[,—–→]|:(?!\d)|\s-+>?\s|\sthen\s)\s*(?:то\s+)?",
+        rf"(?:(?<=\w\w)|(?<=[\d{QUOTE_MARK}}}]))(?<!\bto)(?<!\bis)(?<!хочет)(?<!просит)"
+        rf"\s+(?=(?:{ANY_VERB})\b.*[\w{QUOTE_MARK}])",
+    )
+]
+_FOR_A_CASE = re.compile(r"(?:for|to|on|для|чтобы|при)\s+", re.IGNORECASE)
+_OF_THE_CALLER = re.compile(rf"(?:{words.CALLER}|they|он)\b", re.IGNORECASE)
+_REPORTED = re.compile(rf"\b(?:{words.TELL_VERBS})\b.*\b(?:что|that|to)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What an agent's own words mean."""
+
+    is_name: Callable[[str], bool]
+    is_choice: Callable[[str], bool]
+    is_comparison: Callable[[str], bool]
+
+
+@dataclass(frozen=True)
+class Guarded:
+    action: str
+    condition: str | None = None
+    negated: bool = False
+    leads: bool = False
+    """The condition comes first, so it governs the sentences after it too."""
+
+
+def split_condition(sentence: str, terms: Terms) -> Guarded:
+    if words.NEVER.match(sentence):
+        return Guarded(sentence)  # "never do X unless Y" stays a prohibition
+    if leading := _leading(sentence, terms):
+        trailing = _trailing(leading.action, terms)
+        if leading.condition is None:
+            return trailing or leading
+        if trailing and not (leading.negated or trailing.negated):
+            both = f"{leading.condition} {'and' if sentence[0].isascii() else 'и'} {trailing.condition}"
+            return Guarded(trailing.action, both, leads=True)
+        return leading
+    if trailing := _trailing(sentence, terms):
+        return trailing
+    if words.ON_REQUEST.search(sentence):
+        return Guarded(words.ON_REQUEST.sub("", sentence), sentence)
+    return Guarded(sentence)
+
+
+def _leading(sentence: str, terms: Terms) -> Guarded | None:
+    if sentence.endswith("?") and "," not in sentence:
+        return None
+    if order := words.AFTERWARDS.match(sentence):
+        # "When you have the number" only tells the order of steps, which the list does already.
+        action = _cut(sentence[order.end() :], terms)[1]
+        return Guarded(action) if action else None
+    if opening := words.LEADING_IF.match(sentence):
+        condition, action = _cut(sentence[opening.end() :], terms)
+        return Guarded(action, condition, negated=opening[1].lower() == "unless", leads=True)
+    if opening := _FOR_A_CASE.match(sentence):
+        case, action = _cut(sentence[opening.end() :], terms)
+        return Guarded(action, case, leads=True) if action and terms.is_choice(case) else None
+    return None
+
+
+def _cut(text: str, terms: Terms) -> tuple[str, str]:
+    """A leading condition, and what follows it."""
+    # In «если цель — отменить» the dash stands for "is", and does not end the condition.
+    subject = re.match(r"(?:переменная )?\{?([\w-]+)\}? [—–-] \S", text)
+    start = subject.end() if subject and terms.is_name(subject[1]) else 0
+    end = next(filter(None, (pattern.search(text, start) for pattern in _CONDITION_ENDS)), None)
+    return (text[: end.start()], text[end.end() :]) if end else (text, "")
+
+
+def _trailing(sentence: str, terms: Terms) -> Guarded | None:
+    for found in words.TRAILING_IF.finditer(sentence):
+        action, condition = sentence[: found.start()], sentence[found.end() :]
+        if not (words.WHETHER.search(action[-80:]) or _is_part_of_speech(action, condition, terms)):
+            is_idle = words.NOT_YET_GIVEN.fullmatch(condition.strip(" .)")) and words.ASKS.match(action)
+            return Guarded(action, None if is_idle else condition, negated=(found[1] or "").lower() == "unless")
+    when = words.TRAILING_WHEN.search(sentence)
+    if when and words.PLAIN_ACTION.fullmatch(sentence[: when.start()]):
+        is_order = words.AFTERWARDS.match(sentence[when.start() :].lstrip(" ,"))
+        return Guarded(sentence[: when.start()], None if is_order else sentence[when.end() :])
+    return None
+
+
+def _is_part_of_speech(action: str, condition: str, terms: Terms) -> bool:
+    """In "tell them to call back if it is late", the condition is for the caller to hear."""
+    is_ours = terms.is_comparison(condition.replace(QUOTE_MARK, "").strip(" .")) or _OF_THE_CALLER.match(condition)
+    last_clause = re.split(r"\b(?:and|и|then|затем)\b", action)[-1]
+    return bool(re.search(r"\b(?:что|that)$", action) or (_REPORTED.search(last_clause) and not is_ours))
