@@ -8,7 +8,7 @@ from minutka.agent.definition import Language, Variable
 from minutka.exact_json import Json, as_text
 from minutka.models import Model
 from minutka.models.tool_calls import json_or_none
-from minutka.understanding.asking import Task, ask_object, one_line, pick
+from minutka.understanding.asking import Task, ask_object, one_line
 from minutka.understanding.changes import changed
 from minutka.understanding.form import Field, form_of
 from minutka.understanding.spans import Utterance
@@ -16,7 +16,6 @@ from minutka.understanding.spans import Utterance
 Transcript: TypeAlias = Sequence[tuple[Literal["agent", "caller"], str]]
 
 _LONGEST_SCRIPT = 8_000
-_LONGEST_FACT = 2_000
 _NUMBERS = ("integer", "number")
 
 
@@ -46,15 +45,6 @@ _JUDGE = Task(
     "Read a finished phone call and fill in each field, briefly and in the language of the call. Rely only on what "
     "was said. Write null if the call does not show it.",
     {},
-)
-_CONDITION = _task(
-    "Decide whether the facts or the phone call show that a condition holds. Go by the meaning, not the exact words.",
-    ("Facts: stage = finished\nCaller: Is my coat ready?\nCondition: if the repair is done", "yes"),
-    ("Facts: none\nCaller: Сколько стоит урок?\nCondition: если клиент просит скидку", "no"),
-    ("Facts: none\nCaller: I'm Ada. Could it come any sooner?\nCondition: if the customer is in a hurry", "yes"),
-    ("Facts: сумма = 300\nCaller: Спасибо.\nCondition: если сумма больше 1000", "no"),
-    ("Facts: name = Ada\nCaller: I'd like some tulips.\nCondition: if the caller complains", "no"),
-    ("Facts: none\nCaller: А можно чек на почту?\nCondition: только если клиент попросил чек", "yes"),
 )
 
 
@@ -96,15 +86,6 @@ async def values_in_transcript(
         elif span := next(filter(None, (words.find(as_text(value)) for words in reversed(said))), None):
             found[field.name] = await changed(model, language, field, span.text)
     return {name: value for name, value in found.items() if value is not None}
-
-
-async def condition_holds(
-    model: Model, language: Language, *, condition: str, transcript: Transcript, facts: Mapping[str, str]
-) -> bool | None:
-    known = "; ".join(f"{name} = {one_line(value)[:_LONGEST_FACT]}" for name, value in facts.items()) or "none"
-    lines = [f"Facts: {known}", script(transcript[-8:]), f"Condition: {one_line(condition)}"]
-    answer = await pick(model, language, _CONDITION, "\n".join(filter(None, lines)), ["yes", "no"])
-    return {"yes": True, "no": False}.get(answer or "")
 
 
 async def _fill(model: Model, language: Language, task: Task, case: str, form: Sequence[Field]) -> dict[str, Json]:
