@@ -4,11 +4,14 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from platformdirs import user_data_path
 
 from minutka.errors import SettingsError
+
+if TYPE_CHECKING:
+    from minutka.token_store import TokenStore
 
 SECRET_PREFIX = "MINUTKA_SECRET_"
 
@@ -23,6 +26,8 @@ class Settings:
     allow_hosts: tuple[str, ...] = ()
     allow_private: bool = True
     """Whether requests may reach private and loopback addresses that `allow_hosts` does not list."""
+    token_store: "TokenStore | None" = None
+    """Keeps rotated OAuth refresh tokens. Default: private files in the data folder."""
 
     def __post_init__(self) -> None:
         if self.model_url and not self.model_url.startswith(("http://", "https://")):

@@ -1,10 +1,11 @@
 """A checked agent, with the facts about it that a conversation needs, each worked out once."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from minutka import exact_json
@@ -22,6 +23,9 @@ class Agent:
     plan_problem: str = ""
     from_response: dict[str, list[str]]
     """For each request, the variables that the model looks for in its response."""
+    folder: Path | None = None
+    """Where the agent's file is. An agent made from text has none, and can't name other files."""
+    clock: Callable[[], datetime] = staticmethod(datetime.now)
 
     def __init__(self, definition: Definition, language: Language, requests: dict[str, RequestTemplate]) -> None:
         self.definition = definition
@@ -49,7 +53,7 @@ class Agent:
 
     def now(self) -> datetime:
         zone = self.definition.timezone
-        return datetime.now(ZoneInfo(zone)) if zone else datetime.now().astimezone()
+        return self.clock().astimezone(ZoneInfo(zone) if zone else None)
 
     def is_built_in(self, ref: Ref) -> bool:
         return ref.secret is not None or ref.path in CALL_FACTS or ref.path in self.end_facts
@@ -102,4 +106,7 @@ class Agent:
 
     @cached_property
     def secret_names(self) -> frozenset[str]:
-        return frozenset(ref.secret for request in self.requests.values() for ref in request.sent_refs if ref.secret)
+        used = [ref for request in self.requests.values() for ref in request.sent_refs]
+        shared = self.definition.auth.keys() & {request.spec.auth or "" for request in self.requests.values()}
+        used += [ref for name in shared for _, text in self.definition.auth[name].texts() for ref in refs(text)]
+        return frozenset(ref.secret for ref in used if ref.secret)

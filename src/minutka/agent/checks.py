@@ -5,19 +5,21 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from minutka.agent import formats
 from minutka.agent.agent import Agent
+from minutka.agent.auth import check_auth
 from minutka.agent.definition import Variable
 from minutka.agent.mistakes import Flaw, Place, Report
 from minutka.agent.names import is_name, lookalike, repaired
 from minutka.agent.template import CALL_FACTS, Ref, refs_in
 from minutka.exact_json import Json
 
-_SENT_KEYS = ("url", "params", "headers", "body")
+_SENT_KEYS = ("url", "params", "headers", "body", "form", "text_body")
 _SPOKEN_KEYS = ("prompt", "phrase", "delayed_phrase", "failed_phrase", "answer", "confirm")
 
 
 def check(agent: Agent, report: Report) -> None:
     _check_locale(agent, report)
     _check_names(agent, report)
+    check_auth(agent.definition, report)
     for name, variable in agent.definition.variables.items():
         _check_variable(agent, name, variable, report)
     for place, content in templates(agent):

@@ -1,7 +1,7 @@
 """The keys of an agent file. One model gives validation and the JSON Schema."""
 
 import re
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -56,6 +56,8 @@ class Variable(Section):
     """Words for values, or `prompt`: how the model should reshape the value for speech."""
     format: Text | None = None
     """How requests write a date or a time, such as DD.MM.YYYY or HH:mm:ss."""
+    example: Json = None
+    """Sent when a request is tried on its own with no value. A conversation never uses it."""
 
     @property
     def listed_choices(self) -> list[str]:
@@ -67,6 +69,36 @@ class Variable(Section):
         if isinstance(keys, dict) and "type" not in keys and (implied := {"choices", "length"} & keys.keys()):
             return keys | {"type": "choice" if "choices" in implied else "digits"}
         return keys
+
+
+class Auth(Section):
+    CREDENTIALS: ClassVar = ("password", "token", "value", "client_secret", "refresh_token")
+
+    type: Annotated[Literal["basic", "bearer", "header", "query", "oauth2", "none"], _LOWER] = "none"
+    user: Text = ""
+    password: Text = ""
+    token: Text = ""
+    """For bearer."""
+    name: Text = ""
+    """The header or the query parameter that carries `value`."""
+    value: Text = ""
+    token_url: Text = ""
+    client_id: Text = ""
+    client_secret: Text = ""
+    refresh_token: Text = ""
+    """The first refresh token; later ones are stored. Without it, client credentials are used."""
+    scope: Text = ""
+    token_params: dict[str, Text] = Field(default_factory=dict)
+    """More fields for the token request, such as audience or redirect_uri."""
+    send_as: Annotated[Literal["basic", "form", "json"], _LOWER] = "basic"
+    """How the token request carries the client's id and secret."""
+    ca_bundle: Text = ""
+    """More certificate authorities to trust: PEM text, or the path of a file."""
+
+    def texts(self) -> list[tuple[str, str]]:
+        """Each key with a text in which secrets can stand."""
+        own = [(key, value) for key, value in self if isinstance(value, str)]
+        return own + [("token_params", text) for text in self.token_params.values()]
 
 
 class Request(Section):
@@ -100,6 +132,14 @@ class Request(Section):
     headers: dict[str, Text] = Field(default_factory=dict)
     body: Json = None
     """JSON text, or a YAML structure."""
+    form: dict[str, Texts] = Field(default_factory=dict)
+    """A body of form fields, in place of JSON. A list repeats the key."""
+    text_body: Text | None = None
+    """A body of XML or other text, in place of JSON."""
+    omit_empty: bool = False
+    """Leave out a field, parameter or header whose variable is an empty string."""
+    auth: Text | None = None
+    """The name of an entry under the top-level `auth`."""
     escape: dict[str, Text] = Field(default_factory=dict)
     """Replacements made in values that go into the query."""
     save: dict[str, Text] = Field(default_factory=dict)
@@ -145,6 +185,8 @@ class Definition(Section):
     greeting: Text | None = None
     transfer_to: Text | None = None
     """The number or SIP address that a transfer goes to. It takes no placeholders."""
+    auth: dict[str, Auth] = Field(default_factory=dict)
+    """Credentials that requests share."""
     variables: dict[str, Variable] = Field(default_factory=dict)
     requests: dict[str, Request] = Field(default_factory=dict)
     results: dict[str, Text | JudgedResult] = Field(default_factory=dict)

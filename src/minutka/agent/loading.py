@@ -27,7 +27,9 @@ def load_agent(path: str | os.PathLike[str]) -> Agent:
         report = Report("en")
         report.error((), Flaw("unreadable", cause=error.strerror))
         raise AgentError(str(path), report.worded(report.errors)) from None
-    return parse_agent(raw, str(path))
+    agent = parse_agent(raw, str(path))
+    agent.folder = Path(path).absolute().parent
+    return agent
 
 
 def parse_agent(text: str | bytes, source: str = "agent") -> Agent:
@@ -39,15 +41,21 @@ def parse_agent(text: str | bytes, source: str = "agent") -> Agent:
         report.error((), flaw)
         raise AgentError(source, report.worded(report.errors)) from None
     report.language = _language(data) or report.language
-    definition = read_definition(data, report)
-    requests = {name: parse_request(name, spec, report) for name, spec in definition.requests.items()}
-    agent = Agent(definition, report.language, requests)
-    check(agent, report)
+    agent = checked_agent(data, report)
     _plan(agent, report)
     if report.errors:
         raise AgentError(source, report.worded(report.errors))
     advise(agent, report)
     agent.warnings = report.worded(report.warnings)
+    return agent
+
+
+def checked_agent(data: dict[str, Json], report: Report) -> Agent:
+    """An agent with no plan yet. Its mistakes go into the report."""
+    definition = read_definition(data, report)
+    requests = {name: parse_request(name, spec, report) for name, spec in definition.requests.items()}
+    agent = Agent(definition, report.language, requests)
+    check(agent, report)
     return agent
 
 

@@ -97,8 +97,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "«{name}» — это запрос. Напишите его имя без фигурных скобок.",
     ),
     "misplaced_secret": (
-        "{ref} can stand only in a request's url, params, headers or body.",
-        "{ref} можно использовать только в url, params, headers или body запроса.",
+        "{ref} can stand only in a request's url, params, headers or body, or under “auth”.",
+        "{ref} можно использовать только в url, params, headers или body запроса и в разделе «auth».",
     ),
     "only_at_end": (
         "{ref} is known only in a request with “run: on_end”.",
@@ -160,6 +160,20 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "nobody_to_confirm": (
         "A request with “run” is sent with nobody to ask, so it can't have “confirm”.",
         "Запрос с «run» отправляется без участия собеседника, поэтому «confirm» в нём невозможен.",
+    ),
+    "two_bodies": (
+        "A request has one body: keep one of “body”, “form” and “text_body”.",
+        "У запроса одно тело: оставьте что-то одно из «body», «form» и «text_body».",
+    ),
+    # Authentication
+    "unknown_auth": ("“{name}” is not declared under “auth”.", "«{name}» не объявлено в разделе «auth»."),
+    "auth_placeholder": (
+        "{ref} can't stand here: “auth” takes only secrets, and none in “name” or “token_url”.",
+        "{ref} здесь недопустимо: в «auth» подставляются только секреты, причём не в «name» и не в «token_url».",
+    ),
+    "plain_credential": (
+        "Anyone who reads this file sees this credential. Write {{secret.NAME}} and set that secret.",
+        "Этот ключ увидит каждый, кто откроет файл. Напишите {{secret.NAME}} и задайте такой секрет.",
     ),
     # Steps
     "no_list": (

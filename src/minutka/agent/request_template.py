@@ -16,7 +16,7 @@ from minutka.exact_json import Json
 
 T = TypeVar("T")
 _URL = re.compile(r"(https?://[^/?#]+)([^?#]*)(?:\?([^#]*))?", re.IGNORECASE)
-_HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
+HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 _FAILURE_KEY = re.compile(r"[1-5]\d\d|empty|timeout|unknown|other")
 
 
@@ -38,7 +38,8 @@ class RequestTemplate:
 
     @cached_property
     def sent_refs(self) -> list[Ref]:
-        parts = [self.address.path, self.address.query, self.spec.params, self.spec.headers, self.body]
+        address, spec = self.address, self.spec
+        parts = [address.path, address.query, spec.params, spec.headers, self.body, spec.form, spec.text_body]
         return list(dict.fromkeys(refs_in(parts)))
 
 
@@ -56,14 +57,14 @@ def parse_request(name: str, spec: Request, report: Report) -> RequestTemplate:
     return RequestTemplate(
         name,
         spec,
-        address=parsed(_parse_address, spec.url, "url") or Address("", "", ""),
+        address=parsed(parse_address, spec.url, "url") or Address("", "", ""),
         body=parsed(parse_body, spec.body, "body"),
         save={variable: path for variable, path in save.items() if path},
         show=[path for path in show if path],
     )
 
 
-def _parse_address(url: str) -> Address:
+def parse_address(url: str) -> Address:
     match = _URL.match(url.strip())
     if url.lstrip().startswith("{") or (match and "{" in match[1]):
         raise Flaw("url_origin")
@@ -81,10 +82,12 @@ def _parse_address(url: str) -> Address:
 
 def _check_keys(spec: Request, place: Place, report: Report) -> None:
     for header in spec.headers:
-        if not _HEADER_NAME.fullmatch(header):
+        if not HEADER_NAME.fullmatch(header):
             report.error((*place, "headers", header), Flaw("bad_header", name=header))
     for key in spec.failed_phrase if isinstance(spec.failed_phrase, dict) else ():
         if not _FAILURE_KEY.fullmatch(key):
             report.error((*place, "failed_phrase", key), Flaw("failure_key", name=key))
+    for key in [key for key in ("body", "form", "text_body") if getattr(spec, key)][1:]:
+        report.error((*place, key), Flaw("two_bodies"))
     if spec.run and spec.confirm:
         report.error((*place, "confirm"), Flaw("nobody_to_confirm"))

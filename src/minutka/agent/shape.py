@@ -1,17 +1,23 @@
 """Checks keys and values against the definition, keeping all that is sound for the later checks."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from minutka.agent.definition import Definition, Generated, JudgedResult, Request, Section, Variable
+from minutka.agent.definition import Auth, Definition, Generated, JudgedResult, Request, Section, Variable
 from minutka.agent.mistakes import Flaw, Place, Report
 from minutka.exact_json import Json, as_text
 
 STAND_IN_URL = "http://missing"
 _STAND_INS = {"name": "?", "instruction": "?", "url": STAND_IN_URL, "prompt": "?"}
-_SECTIONS: dict[str, type[Section]] = {"variables": Variable, "requests": Request, "results": JudgedResult}
+_SECTIONS: dict[str, type[Section]] = {
+    "auth": Auth,
+    "variables": Variable,
+    "requests": Request,
+    "results": JudgedResult,
+}
 _EXPECTED = {
     "string": "want_text",
     "int": "want_number",
@@ -29,11 +35,11 @@ def read_definition(data: dict[str, Json], report: Report) -> Definition:
         try:
             return Definition.model_validate(data)
         except ValidationError as failure:
-            errors = _most_exact(data, failure.errors(include_url=False))
+            errors = most_exact(data, failure.errors(include_url=False))
         # Later rounds only meet the holes that the first one made.
         if len(report.errors) == known:
             for place, error in errors.items():
-                _explain(place, error, report)
+                explain(place, error, _section_at(place).model_fields, report)
         for place, error in reversed(errors.items()):
             _remove(data, place, error)
 
@@ -41,7 +47,7 @@ def read_definition(data: dict[str, Json], report: Report) -> Definition:
 def _drop_blanks(data: dict[str, Json]) -> None:
     """A known key with nothing after its colon is the same as no key."""
     sections: list[tuple[dict[str, Json], type[Section]]] = [(data, Definition)]
-    for key in ("variables", "requests"):
+    for key in ("auth", "variables", "requests"):
         if isinstance(entries := data.get(key), dict):
             entries.update({name: {} for name, entry in entries.items() if entry is None})
             sections += [(entry, _SECTIONS[key]) for entry in entries.values() if isinstance(entry, dict)]
@@ -50,7 +56,7 @@ def _drop_blanks(data: dict[str, Json]) -> None:
             del section[key]
 
 
-def _most_exact(data: Json, errors: list[ErrorDetails]) -> dict[Place, ErrorDetails]:
+def most_exact(data: Json, errors: list[ErrorDetails]) -> dict[Place, ErrorDetails]:
     """A value that may take several forms fails once for each; the failure that got furthest is the real one."""
     by_place: dict[Place, ErrorDetails] = {}
     for error in errors:
@@ -68,13 +74,14 @@ def _place(node: Json, error: ErrorDetails) -> Place:
     return (*place, error["loc"][-1]) if error["type"] == "missing" else tuple(place)
 
 
-def _explain(place: Place, error: ErrorDetails, report: Report) -> None:
+def explain(place: Place, error: ErrorDetails, keys: Iterable[str], report: Report) -> None:
+    """`keys` are those that may stand at this place."""
     kind, name, value = error["type"], str(place[-1]), as_text(error["input"])[:60]
     context: dict[str, Any] = error.get("ctx", {})
     if kind in ("missing", "string_too_short"):
         report.error(place, Flaw("missing", name=name))
     elif kind == "extra_forbidden":
-        suggestion = report.suggest(name, _section_at(place).model_fields)
+        suggestion = report.suggest(name, keys)
         cut = error["input"] is None and (" " in name or not suggestion)
         report.error(place, Flaw("cut_by_comma" if cut else "unknown_key", name=name), None if cut else suggestion)
     elif error["input"] is None:
@@ -90,7 +97,7 @@ def _explain(place: Place, error: ErrorDetails, report: Report) -> None:
 
 
 def _section_at(place: Place) -> type[Section]:
-    return Definition if len(place) == 1 else _SECTIONS[str(place[0])] if len(place) == 3 else Generated
+    return Definition if len(place) == 1 else _SECTIONS.get(str(place[0]), Generated) if len(place) == 3 else Generated
 
 
 def _remove(node: Json, place: Place, error: ErrorDetails) -> None:

@@ -16,8 +16,12 @@ SHORTEST = 4
 
 class Redactor:
     def __init__(self, secrets: Iterable[str]) -> None:
-        forms = {form for secret in secrets if len(secret) >= SHORTEST for form in _forms(secret)}
+        self._secrets = list(secrets)
+        forms = {form for secret in self._secrets if len(secret) >= SHORTEST for form in _forms(secret)}
         self._forms = sorted(forms, key=len, reverse=True)
+
+    def also(self, *secrets: str) -> "Redactor":
+        return Redactor([*self._secrets, *secrets])
 
     def text(self, text: str) -> str:
         for form in self._forms:

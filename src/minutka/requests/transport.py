@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import ssl
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +25,7 @@ class Attempt:
     """What is known of a request in flight, which outlives a deadline that cuts it short."""
 
     guard: AddressGuard
+    tls: ssl.SSLContext | None = None
     host: str = ""
     connected: bool = False
     refusal: str | None = None
@@ -73,6 +75,10 @@ def _failure(error: Exception) -> RequestFailed:
     if attempt.connected:
         cause = error.message if isinstance(error, aiohttp.ClientResponseError) else error
         return RequestFailed("broken", f"{attempt.host} broke off its answer: {cause}")
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        cause = getattr(error.certificate_error, "verify_message", error.certificate_error)
+        advice = "if its authority is a private one, give it as ca_bundle under auth"
+        return RequestFailed("not_sent", f"the certificate of {attempt.host} is not trusted ({cause}); {advice}")
     cause = error.os_error if isinstance(error, aiohttp.ClientConnectorError) else error
     return RequestFailed("not_sent", attempt.refusal or f"can't connect to {attempt.host}: {cause}")
 
@@ -115,8 +121,11 @@ class Transport:
         raise RequestFailed("status", f"more than {MAX_REDIRECTS} redirects", response.status)
 
     async def _exchange(self, method: str, url: URL, headers: dict[str, str], body: bytes | None) -> Response:
+        tls = _attempt.get().tls or True
         try:
-            async with self._pool().request(method, url, headers=headers, data=body, allow_redirects=False) as response:
+            async with self._pool().request(
+                method, url, headers=headers, data=body, allow_redirects=False, ssl=tls
+            ) as response:
                 chunks, size = [], 0
                 async for chunk in response.content.iter_any():
                     chunks.append(chunk)
@@ -135,6 +144,7 @@ class Transport:
                 cookie_jar=aiohttp.DummyCookieJar(),
                 timeout=aiohttp.ClientTimeout(total=None),
                 headers={"User-Agent": "Minutka"},
+                skip_auto_headers=("Content-Type",),
                 middlewares=(_without_resending,),
             )
         return self._session
