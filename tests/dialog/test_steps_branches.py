@@ -49,6 +49,12 @@ async def test_a_caller_is_given_the_chance_to_agree(start, api, terms, line, an
     assert len(api.received) == sent
 
 
+@pytest.mark.parametrize(("words", "said"), [("no, make it tomorrow", "Noted."), ("no, bye", "Goodbye!")])
+async def test_a_no_counts_when_more_follows_it(start, words, said):
+    call = await start("Get fragile.", "Get day.", 'Say "Noted."')
+    assert ((await tell(call, words)).text, call.variables["fragile"]) == (said, False)
+
+
 async def test_a_writes_own_confirmation_can_be_that_chance(start, api):
     await tell(await start("Get count.", "If the caller agrees, use BOOK."), "two", "yes")
     assert len(api.received) == 1

@@ -140,6 +140,12 @@ async def test_a_side_question_is_answered_and_the_question_comes_back(start, mo
     ).text == "Мы работаем с 9 до 21. Назовите номер заказа."
 
 
+async def test_the_greeting_can_be_repeated_and_outlasts_a_pause(start):
+    call = await start(ORDER)
+    assert (await tell(call, "простите, что?")).text == "Здравствуйте! Назовите номер заказа."
+    assert (await tell(call, "секундочку", "482")).text.startswith("Пока записано 482")
+
+
 async def test_an_early_goodbye(start, api):
     turn = await tell(await start(ORDER), "ладно, до свидания")
     assert (turn.end, api.received) == ("goodbye", [])

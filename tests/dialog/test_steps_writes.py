@@ -56,6 +56,18 @@ async def test_a_failed_write_is_retried_only_on_a_yes(table, api, words, sent):
     assert len(api.received) == sent
 
 
+@pytest.mark.parametrize(("question", "sent"), [("Cancel your table?", 1), ("Book it? You can cancel later.", 0)])
+async def test_yes_cancel_it_confirms_only_a_cancellation(table, api, question, sent):
+    await tell(await table(f"confirm: '{question}'"), "yes, cancel it")
+    assert len(api.received) == sent
+
+
+async def test_an_outcome_that_was_heard_stays_heard_when_the_rest_is_cut(table, api):
+    call = await table("", 'code {code}."', 'code {code}."\n  5. Ask "Is that all?"')
+    call.heard(len((await tell(call, "yes")).text) - 5)
+    assert "already sent" in (await tell(call, "", "no", "another one", "tomorrow", "four")).text
+
+
 async def test_a_retry_is_not_confirmed_twice(table, api):
     api.answers["/book"] = (Answer(status=500), {"code": "A"})
     assert (await tell(await table(), "yes", "yes")).text == "Booked, code A."

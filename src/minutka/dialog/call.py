@@ -55,6 +55,12 @@ class Call:
     def phrase(self, phrase: Phrase, *details: str) -> str:
         return phrase.spoken_in(self.agent.language, *details)
 
+    @property
+    def last_words(self) -> str:
+        """What the caller is answering. "Take your time" leaves the earlier question standing."""
+        said = (line.text for line in reversed(self.state.transcript) if line.role == "agent")
+        return next((text for text in said if text and text != self.phrase(Phrase.TAKE_YOUR_TIME)), "")
+
     async def say(self, *speech: str | Phrase) -> None:
         """Say finished text, in which nothing is a placeholder any more."""
         parts = (self.phrase(part) if isinstance(part, Phrase) else part.strip() for part in speech)

@@ -1,17 +1,36 @@
 """Asking the caller to confirm a request, and judging the answer. No model has a say in either."""
 
+import re
+
 from minutka import spoken
 from minutka.agent.plan.wording import label_for
 from minutka.agent.template import Ref
 from minutka.dialog.call import Call
 from minutka.dialog.phrases import Phrase
+from minutka.dialog.speech import SENTENCE_END
 from minutka.dialog.state import Question, Write
+
+_DEEDS = [
+    re.compile(rf"(?:{verbs})(?: (?:it|that|my \w+|the \w+|е[её]|его|запись|заказ|бронь)\b)?", re.IGNORECASE)
+    for verbs in (r"cancel|delete|remove|отмен\w*|удал\w*", r"\bmove|reschedule|перен[ео]с\w*")
+]
 
 
 def plain_answer(call: Call, words: str) -> bool | None:
     """True or False only when the words are a yes or a no and nothing more."""
     hearing = spoken.hear_yes_no(words, call.variables.locale)
     return hearing.values[0] if hearing.plain and len(hearing.values) == 1 else None
+
+
+def answer_to(call: Call, question: Question, words: str) -> bool | None:
+    """Words such as "yes, cancel it" are a yes only when cancelling is what the request does."""
+    spec = call.agent.requests[question.request].spec
+    opening = SENTENCE_END.split(str(spec.confirm))[0]
+    about = f"{question.request} {opening} {'cancel' if spec.method == 'DELETE' else ''}"
+    for deed in _DEEDS:
+        if deed.search(about) and deed.search(words) and plain_answer(call, deed.sub("", words)):
+            return True
+    return plain_answer(call, words)
 
 
 async def ask_consent(call: Call, question: Question) -> None:

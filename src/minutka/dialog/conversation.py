@@ -36,8 +36,8 @@ class Driver(Protocol):
     async def respond(self) -> None:
         """Answer whatever the transcript has gained."""
 
-    def unhear(self, characters: int) -> None:
-        """The caller heard only this much of the last reply."""
+    def unhear(self, characters: int) -> bool:
+        """The caller heard only this much of the last reply. Returns whether an outcome may have gone unheard."""
 
 
 class Conversation:
@@ -108,8 +108,8 @@ class Conversation:
         )
         state.transcript[-1].text, state.unheard = reply[:characters], reply[sentence_start:].strip()
         state.question = None
-        self._mark_writes(heard=False)
-        self._driver.unhear(characters)
+        if self._driver.unhear(characters):
+            self._mark_writes(heard=False)
 
     async def _turn(
         self, work: Callable[[], Awaitable[None]], words: str | None = None, end_reason: str | None = None

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from minutka.agent.plan.matching import Matcher
 from minutka.dialog import values
 from minutka.dialog.call import Call
-from minutka.dialog.consent import plain_answer
+from minutka.dialog.consent import answer_to
 from minutka.dialog.speech import SENTENCE_END
 
 Progress: TypeAlias = Literal["complete", "incomplete", "unknown"]
@@ -13,7 +13,7 @@ Progress: TypeAlias = Literal["complete", "incomplete", "unknown"]
 
 def progress(call: Call, words: str) -> Progress:
     if call.state.question:
-        return "unknown" if plain_answer(call, words) is None else "complete"
+        return "unknown" if answer_to(call, call.state.question, words) is None else "complete"
     name = _asked(call)
     if name is None:
         return "unknown"
@@ -31,5 +31,5 @@ def _asked(call: Call) -> str | None:
     if state.mode == "steps" and state.walk.awaiting != "opening":
         return state.walk.asked if state.walk.awaiting == "value" else None
     askable = {name: kept for name, kept in call.agent.variables.items() if call.variables.can_be_told(name)}
-    mentioned = Matcher(askable).mentioned(SENTENCE_END.split(state.last_said_by("agent"))[-1])
+    mentioned = Matcher(askable).mentioned(SENTENCE_END.split(call.last_words)[-1])
     return mentioned[0] if len(mentioned) == 1 else None

@@ -26,6 +26,7 @@ class Phrase(Enum):
     PICK = ("Which one suits you?", "Какой вам подходит?")
     READ_BACK = ("Let me check: {}. Is that right?", "Давайте проверим: {}. Всё верно?")
     GO_AHEAD = ("Shall I go ahead?", "Подтверждаете?")
+    YES_OR_NO = ("Please answer yes or no.", "Ответьте, пожалуйста, да или нет.")
     WHAT_TO_CHANGE = ("What would you like to change?", "Что нужно изменить?")
     ALREADY_SENT = ("The earlier request was already sent.", "Прежний запрос уже отправлен.")
     SEND_ANOTHER = ("I can send another.", "Могу отправить ещё один.")

@@ -62,7 +62,7 @@ ANY_VERB = f"{SAY_VERBS}|{ASK_VERBS}|{NOTE_VERBS}|{ACT_VERBS}"
 
 LEAD_IN = (
     r"(?:(?:затем|потом|далее|сначала|после этого|в конце|в начале|обязательно|вежливо|кратко|также|тогда|то|и|а"
-    r"|then|next|first|finally|also|now|and|please|politely|briefly|after that|at the end),?\s+)*"
+    r"|then|next|first|finally|also|now|and|please|politely|briefly|after that|at the end),?\s+){0,5}"
 )
 CALLER = (
     r"(?:(?:клиент|собеседник|абонент|пользовател|пациент|покупател|гост)(?:[аеуьяю]|ом|ем)?|звонящ\w+"

@@ -29,7 +29,8 @@ OTHER_OPTIONS = _cue(
     r"|more|others?|else|next|later|none|neither)\b"
 )
 REPEAT = _cue(
-    r"\b(?:повтори(?:те)?|не (?:расслышал|услышал)\w*|repeat|say (?:that|it) again|pardon)\b|^(?:что|what)\W*$"
+    r"\b(?:повтори(?:те)?|не (?:расслышал|услышал)\w*|repeat|say (?:that|it) again|pardon)\b"
+    r"|^(?:(?:sorry|простите|извините)\W+)?(?:что|what)\W*$"
 )
 QUESTION = _cue(
     r"\?|^(?:(?:а|и|скажите|подскажите|and|so|by the way),? )*(?:(?:во|до|со|в|с) )?"

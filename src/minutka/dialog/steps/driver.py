@@ -25,10 +25,10 @@ class StepsDriver:
     async def open(self) -> None:
         await self._walker.advance()
 
-    def unhear(self, characters: int) -> None:
-        self._statements.unhear(characters)
+    def unhear(self, characters: int) -> bool:
         if self._walk.awaiting == "reply":
             self._walk.wait_for("nothing")
+        return self._statements.unhear(characters)
 
     async def respond(self) -> None:
         state = self._call.state
@@ -36,7 +36,7 @@ class StepsDriver:
         words = " ".join(line.text for line in state.transcript[self._walk.listened :] if line.role == "caller")
         question, state.question = state.question, None
         self._walker.begin_turn()
-        if await self._take_in(Remark(words.strip(), self._call), question):
+        if await self._take_in(Remark(self._call, words.strip(), question), question):
             await self._walker.advance()
 
     async def _take_in(self, remark: Remark, question: Question | None) -> bool:
@@ -54,6 +54,8 @@ class StepsDriver:
         changed = self._keep(heard, remark.words)
         await self._statements.retell()
         await self._call.say(heard.aside or "")
+        if remark.says_goodbye and remark.answer is False:
+            await self._reactions.part()
         if changed or (heard.values and self._walk.awaiting not in ("more", "retry")):
             return True
         return await self._reactions.to_no_values(remark, heard, question)
@@ -69,6 +71,10 @@ class StepsDriver:
         return remark.says_goodbye and remark.is_short and remark.answer is None
 
     async def _say_again(self, everything: bool) -> bool:
+        greeting = self._call.agent.definition.greeting
+        if everything and greeting and self._walk.awaiting == "opening":
+            await self._call.say(await self._call.speech.greeting(greeting))
+            return False
         if everything:
             self._statements.recall()
         await self._statements.retell()
@@ -88,7 +94,8 @@ class StepsDriver:
         if (remark.answer is not None and not takes_yes) or is_all or remark.asks_to_wait:
             return Heard()
         reviews = bool(question) or walk.awaiting in ("change", "more")
-        return await listen(self._call, self._plan, remark.words, expectation, reviews)
+        words = remark.words if remark.answer is None else remark.before_goodbye
+        return await listen(self._call, self._plan, words, expectation, reviews)
 
     def _expectation(self, question: Question | None) -> Expectation:
         if self._walk.awaiting == "value":
@@ -97,7 +104,7 @@ class StepsDriver:
         return Expectation(name, asked=bool(name and self._walk.awaiting == "opening" and self._greeting_asks(name)))
 
     def _greeting_asks(self, name: str) -> bool:
-        greeting = self._call.state.last_said_by("agent")
+        greeting = self._call.last_words
         question = self._call.variables.filled(self._plan.questions[name])
         last_sentence = greeting.rstrip(".!? ").replace("!", ".").rpartition(". ")[2]
         return bool(question and question in greeting) or name in self._plan.matcher.mentioned(last_sentence)

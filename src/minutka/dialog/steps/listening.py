@@ -24,6 +24,7 @@ async def listen(call: Call, plan: Plan, words: str, expectation: Expectation, r
         await model.answer_a_side_question()
     if reviews and not (heard.values or heard.aside):
         heard.values = rules.corrected_number()
+    heard.values |= rules.opening_yes_or_no(heard)
     if expectation.name in heard.values:
         heard.partial, heard.options = "", []
     return heard
@@ -50,7 +51,7 @@ class _ModelListener:
             call.model,
             call.agent.language,
             words=self._words,
-            question=call.state.last_said_by("agent"),
+            question=call.last_words,
             asked=self._expected if self._asked and self._expected in wanted else None,
             wanted=wanted,
             known={name: as_text(call.variables[name]) for name in wanted if name in self._rules.known},

@@ -120,6 +120,7 @@ class Reactions:
         if question and remark.leaning is False:
             return await self.to_consent(question, consents=False)
         await self._count_miss()
+        await call.say(Phrase.YES_OR_NO if question and not remark.is_question else "")
         return True
 
     async def _drop_the_rest(self) -> bool:
@@ -134,7 +135,7 @@ class Reactions:
         if not heard.aside and (heard.values or remark.has(cues.AGAIN)):
             return self._start_again(heard)
         if not (heard.aside or remark.is_question):
-            was_offered = call.state.last_said_by("agent").endswith(call.phrase(Phrase.ANYTHING_ELSE))
+            was_offered = call.last_words.endswith(call.phrase(Phrase.ANYTHING_ELSE))
             is_content = was_offered and remark.has(cues.UNDERSTOOD)
             if remark.answer is False or remark.has(cues.THAT_IS_ALL) or is_content:
                 await self.part()

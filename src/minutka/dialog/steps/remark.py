@@ -5,16 +5,18 @@ import re
 from minutka import spoken
 from minutka.agent.words import words as split_words
 from minutka.dialog.call import Call
-from minutka.dialog.consent import plain_answer
+from minutka.dialog.consent import answer_to, plain_answer
+from minutka.dialog.state import Question
 from minutka.dialog.steps import cues
 
 _SHORT = 5
 
 
 class Remark:
-    def __init__(self, words: str, call: Call) -> None:
+    def __init__(self, call: Call, words: str, question: Question | None) -> None:
         self.words, self._call = words, call
-        self.answer = plain_answer(call, cues.GOODBYE.sub("", words))
+        self.before_goodbye = rest = cues.GOODBYE.sub("", words)
+        self.answer = answer_to(call, question, rest) if question else plain_answer(call, rest)
         """A yes or a no with nothing else."""
         self.says_goodbye = self.has(cues.GOODBYE)
         self.is_question = words.endswith("?")

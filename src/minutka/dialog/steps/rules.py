@@ -80,6 +80,16 @@ class Rules:
         is_meant = named or (hearing.plain and self._walk.awaiting != "more")
         return {name: hearing.values[0]} if len(hearing.values) == 1 and is_meant else {}
 
+    def opening_yes_or_no(self, heard: Heard) -> dict[str, Json]:
+        """ "No, Friday is better" answers the question, even if the model has made nothing of it."""
+        name = self._expected
+        if not (name in self.wanted and name and self._asked and self.wanted[name].type == "boolean"):
+            return {}
+        opening = plain_answer(self._call, self._words.partition(",")[0])
+        # "No, the number is 15" corrects an earlier value instead.
+        is_about_it = heard.values and self.known.isdisjoint(heard.values) and name not in heard.values
+        return {name: opening} if is_about_it and self._hear(name, self._words).values == (opening,) else {}
+
     def _hear_the_others(self, heard: Heard, rest: str) -> str:
         """Returns the words that are left."""
         for name in (name for name in self.wanted if name != self._expected):

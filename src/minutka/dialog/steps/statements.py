@@ -23,11 +23,14 @@ class Statements:
             walk.told.append(Statement(text, walk.cursor if move is None else move, len(state.reply)))
             self.just_told = True
 
-    def unhear(self, characters: int) -> None:
+    def unhear(self, characters: int) -> bool:
+        """Returns False if the turn's statements were all heard, and only what followed them was not."""
         walk = self._walk
-        if walk.told_in == self._call.state.turn:
-            walk.untold = [told for told in walk.told if told.end > characters] + walk.untold
-            walk.told = [told for told in walk.told if told.end <= characters]
+        if walk.told_in != self._call.state.turn:
+            return True
+        walk.untold = [told for told in walk.told if told.end > characters] + walk.untold
+        walk.told = [told for told in walk.told if told.end <= characters]
+        return bool(walk.untold or not walk.told)
 
     def recall(self) -> None:
         """The caller asks for a repeat: of the last reply, or at the end of the plan, of its answer."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from uuid import uuid4
 
 from minutka.dialog.call import Call
-from minutka.dialog.consent import plain_answer
+from minutka.dialog.consent import answer_to
 from minutka.dialog.errands import Errands
 from minutka.dialog.failures import has_failed, news_of_write, tell_failure
 from minutka.dialog.phrases import Phrase
@@ -34,8 +34,9 @@ class ModelDriver:
         if not spoke:
             await self._call.say(Phrase.HELLO)
 
-    def unhear(self, characters: int) -> None:
-        """Nothing to do: a reply reaches the messages only when the next turn starts."""
+    def unhear(self, characters: int) -> bool:
+        """Nothing to undo: a reply reaches the messages only when the next turn starts."""
+        return True
 
     async def respond(self) -> None:
         call, history = self._call, self._history
@@ -74,7 +75,7 @@ class ModelDriver:
 
     async def _judge(self, question: Question, words: str) -> bool:
         """Returns whether the answer to a confirmation ends the turn."""
-        consents = plain_answer(self._call, words)
+        consents = answer_to(self._call, question, words)
         if consents is None:
             self._history.note(
                 f"That was not a plain yes, so {question.request} was not sent. Call it again if wanted."
