@@ -3,6 +3,8 @@ import io
 import json
 import time
 
+from support.api import Answer
+
 
 async def ids(client, query=""):
     return [row["id"] for row in (await client.ok("GET", f"/api/conversations?{query}"))["conversations"]]
@@ -48,9 +50,9 @@ async def test_one_callers_data_is_erased(client):
     assert (await client("GET", f"/api/conversations/{on_line}")).status == 404
 
 
-async def test_retention_spares_what_is_open_or_still_owed(client, api, shop):
-    await client.publish(shop.replace("name: shop", "name: quiet").replace("run: on_end, ", ""))
-    await client.publish(shop.replace("/log", ":1/log").replace(f":{api.port}:1", ":1"))
+async def test_retention_spares_what_is_open_or_still_owed(client, api):
+    await client.publish("{name: quiet, instruction: Talk., greeting: Hi}")
+    api.answers["/log"] = Answer(status=503)
     done, owing, still_open = await client.open("quiet"), await client.open("shop"), await client.open("quiet")
     for id in (done, owing):
         await client.ok("POST", f"/api/conversations/{id}/finish")

@@ -25,6 +25,7 @@ from minutka.store.deliveries import Delivery
 MAX_ATTEMPTS = 35
 """With pauses that double from a second up to an hour, this is about a day."""
 _AT_ONCE = 50
+_QUEUE = "deliveries"
 _log = logging.getLogger(__name__)
 # DBOS is one for each process, and its workflows are plain functions, so they find the service here.
 _rounds: list[Callable[[str], Awaitable[float | None]]] = []
@@ -67,9 +68,11 @@ class Deliveries:
                 "log_level": "WARNING",
                 "sys_db_pool_size": 5,
                 "max_executor_threads": 8,
+                "notification_listener_polling_interval_sec": 0.1,  # stopping waits for one such pause
             }
         )
         DBOS.launch()
+        DBOS.register_queue(_QUEUE, polling_interval_sec=0.25)
 
     async def aclose(self) -> None:
         if self._starting:
@@ -152,6 +155,7 @@ def _may_pass(outcome: Outcome) -> bool:
 def _start(conversation: str) -> None:
     try:
         with SetWorkflowID(conversation):
-            DBOS.start_workflow(_deliver, conversation)
+            # A workflow that is started directly keeps a thread while it sleeps; a queued one does not.
+            DBOS.enqueue_workflow(_QUEUE, _deliver, conversation)
     except Exception:
         _log.exception("a delivery will be started later", extra={"conversation": conversation})

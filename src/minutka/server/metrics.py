@@ -12,6 +12,7 @@ REQUESTS = Histogram("minutka_request_seconds", "Agents' requests", ["agent", "r
 MODEL = Histogram("minutka_model_seconds", "Passes of the model", ["ok"], buckets=_SECONDS)
 ENDINGS = Counter("minutka_endings", "Conversations that ended", ["agent", "reason"])
 OPEN = Gauge("minutka_open_conversations", "Conversations that have not ended, on all replicas")
+TASKS = Gauge("minutka_tasks", "asyncio tasks; at rest a steady dozen or so")
 DELIVERIES = Gauge("minutka_deliveries", "on_end requests that have not arrived, on all replicas", ["status"])
 
 

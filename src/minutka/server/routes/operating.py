@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from minutka.exact_json import Json
+from minutka.server import metrics
 from minutka.server.history import iso
 from minutka.server.options import Changes
 from minutka.server.refusals import Refusal
@@ -36,6 +37,7 @@ async def health(request: Request) -> Json:
 
 @router.get("/metrics")
 async def get_metrics() -> Response:
+    metrics.TASKS.set(len(asyncio.all_tasks()))
     return Response(await asyncio.to_thread(generate_latest), media_type=CONTENT_TYPE_LATEST)
 
 
