@@ -53,6 +53,7 @@ def brief(move):
         ('1. Ask for order, use LOOK and say "It is {status}".', "ask order|send LOOK|say It is {status}"),
         ("1. Tell {status} from LOOK.", "send LOOK|word"),
         ("1. Get the status of the order with LOOK. It may be slow.", "send LOOK"),
+        ("1. Confirm the order with LOOK.", "send LOOK"),
         ("1. Use LOOKUP or look.", "word"),
         ("1. Never use CANCEL.\n2. Не вызывай CANCEL.\n3. Use LOOK, but never use CANCEL.", "send LOOK"),
         ('1. Say "Call us if you need to end the call".', "say Call us if you need to end the call"),
@@ -156,6 +157,19 @@ def test_telling_a_result_needs_no_braces(line):
 def test_amounts_are_compared_as_people_write_them(condition, operator, operand):
     ((comparison,),) = agent_of(f"1. If {condition} then use LOOK").plan.moves[0].condition.any_of
     assert (comparison.operator, comparison.operands) == (operator, (operand,))
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("Use LOOK and say it will be ready soon.", "ready soon"),
+        ("Скажи: не забудьте паспорт.", "Не забудьте паспорт"),
+        ("Talk about the summer sale.", "summer sale"),
+        ("Get name. Confirm that the data is safe.", "data is safe"),
+    ],
+)
+def test_words_for_the_caller_are_kept(line, kept):
+    assert kept in agent_of(f"1. {line}").plan.moves[-1].text
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,19 @@ async def test_a_no_counts_when_more_follows_it(start, words, said):
     assert ((await tell(call, words)).text, call.variables["fragile"]) == (said, False)
 
 
+async def test_details_that_are_wrong_are_changed_before_anything_is_sent(start, api):
+    call = await start("Get count.", "If count is 9, get day.", "Confirm the details.", "Use SEND.")
+    assert (await tell(call, "two", "no")).text == "What would you like to change?"
+    assert ((await tell(call, "three", "hmm")).text, api.received) == ("Let me check: count — 3. Is that right?", [])
+    await tell(call, "yes")
+    assert len(api.received) == 1
+
+
+async def test_details_are_not_confirmed_twice(start, api):
+    await tell(await start("Get count.", "Confirm the details.", "Use BOOK."), "two", "yes")
+    assert len(api.received) == 1
+
+
 async def test_a_writes_own_confirmation_can_be_that_chance(start, api):
     await tell(await start("Get count.", "If the caller agrees, use BOOK."), "two", "yes")
     assert len(api.received) == 1

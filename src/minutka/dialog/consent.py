@@ -1,6 +1,7 @@
 """Asking the caller to confirm a request, and judging the answer. No model has a say in either."""
 
 import re
+from collections.abc import Iterable
 
 from minutka import spoken
 from minutka.agent.plan.wording import label_for
@@ -38,7 +39,7 @@ async def ask_consent(call: Call, question: Question) -> None:
     if isinstance(confirm, str) and call.speech.is_complete(confirm):
         text = await call.speech.filled(confirm)
     else:
-        text = await _read_back(call, question.request)
+        text = await read_back(call, callers_values(call, question.request))
     call.state.question = question
     await call.say(*([Phrase.ALREADY_SENT, Phrase.SEND_ANOTHER] if question.repeats else []), text)
 
@@ -62,9 +63,9 @@ def undo_corrections(call: Call, write: Write) -> None:
         call.variables.restore({name: sent for name, sent in write.values.items() if call.variables.can_be_told(name)})
 
 
-async def _read_back(call: Call, request: str) -> str:
+async def read_back(call: Call, names: Iterable[str]) -> str:
     parts = []
-    for name in callers_values(call, request):
+    for name in names:
         if call.variables.get(name, "") != "":
             variable, value = call.agent.variables[name], await call.speech.filled(str(Ref(name)))
             parts.append(f"{label_for(name, variable)} — {value}" if variable.description else value)

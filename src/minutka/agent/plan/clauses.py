@@ -24,11 +24,13 @@ _VERBS = {
         ("act", words.ACT_VERBS),
     )
 }
+_TO_THEM = rf"(?: (?:to )?(?:{words.CALLER}|them|ему))?"
 _THE_RESULT = re.compile(
-    r"(?:\b(?:the )?(?:result|response|answer|it)|\b(?:результат|ответ|его|е[её]))\b", re.IGNORECASE
+    rf"\w+{_TO_THEM} (?:the (?:result|response)|it|результат|ответ|его|е[её]){_TO_THEM}\W*", re.IGNORECASE
 )
 _CHECKS_DETAILS = re.compile(
-    r"(?:confirm|подтверд\w+)\b.*\b(?:details|data|information|everything|данные|детали)\b", re.IGNORECASE
+    r"(?:confirm|подтверд\w+)(?: (?!that|что)\w+){0,3} (?:details|data|information|everything|данные|детали)\b",
+    re.IGNORECASE,
 )
 
 
@@ -72,7 +74,7 @@ class ClauseReader:
         if words.MANNER.match(prose) and not (quotes or refs(prose)):
             return []
         if _CHECKS_DETAILS.match(prose) and self._asked and not (quotes or refs(prose)):
-            return [Say(step, wording.read_back(self._asked_before(), self._agent.language), waits=True)]
+            return [Say(step, wording.read_back(self._asked_before(), self._agent.language), waits=True, checks=True)]
         if asks := self._asks(step, clause):
             return asks
         if verb == "note" or (verb == "greet" and self._agent.definition.greeting and not quotes):
@@ -87,10 +89,13 @@ class ClauseReader:
         asks = self._asks(step, replace(clause, marked=before)) if _verb(clause) == "question" else []
         moves = [*asks, *(Send(step, name) for name in named if name in self._callable)]
         self._last_sent = named[-1]
-        if _verb(clause) == "say" and (clause.quoted or refs(clause.prose) or self._sole_result()):
+        if _verb(clause) == "say":
             source = r",?\s+(?:\w+нн\w+ )?(?:с помощью|через|из|of|from|using|with|via|by)\b[^{}]*?"
             told = re.sub(rf"{source}{re.escape(named[0])}\b", "", clause.marked)
-            moves.append(self._saying(step, replace(clause, marked=told)))
+            saying = self._saying(step, replace(clause, marked=told))
+            # "Confirm the booking with BOOK" has nothing to say.
+            if clause.quoted or refs(clause.prose) or self._tells_a_response(saying):
+                moves.append(saying)
         elif len(named) == 1 and (after := re.search(rf"{re.escape(named[0])}\W*[:.]\s+(.*\{{.*)", clause.marked)):
             moves.append(self._saying(step, replace(clause, marked=after[1])))
         return moves
@@ -151,7 +156,7 @@ class ClauseReader:
     def _with_values(self, text: str) -> str:
         """ "Tell the order's status" means the value, though it has no braces."""
         about = self._fetched.about(text)
-        if not about and (result := self._sole_result()) and _THE_RESULT.search(text):
+        if not about and (result := self._sole_result()) and _THE_RESULT.fullmatch(text):
             return wording.result(result, self._agent.language)
         about = about or self._askable.about(text)
         return f"{text.rstrip('. ')}: {', '.join(f'{{{name}}}' for name in about)}." if about else text

@@ -59,6 +59,8 @@ class Say:
     line: str | None = None
     """The instruction's words, for the model to turn into speech. Then `text` is only the fallback."""
     waits: bool = False
+    checks: bool = False
+    """It reads the caller's values back."""
 
 
 @dataclass(frozen=True)

@@ -78,14 +78,16 @@ NEVER = _pattern(
     r"|\b(?:использовать|вызывать|отправлять) (?:нельзя|запрещено|не (?:нужно|надо|следует))"
     r"|\b(?:нельзя|запрещено|не (?:нужно|надо|следует|должен)) (?:использовать|вызывать|отправлять)"
 )
-DO_NOT_FORGET = _pattern(r"\b(?:(?:do not|don['’]t|never) forget|remember|make sure|be sure) to |\bне забудь(?:те)? ")
+DO_NOT_FORGET = _pattern(
+    rf"^{LEAD_IN}(?:(?:(?:do not|don['’]t|never) forget|remember|make sure|be sure) to|не забудь(?:те)?) "
+)
 RULED_OUT = _pattern(
     r"(?:,|\b(?:and|but|а|но)) (?:not|не) [\w-]+(?=[\s.]*$)"
     r"|\b(?:instead of|rather than|without(?: \w+ing)?|вместо|без(?: вызова)?) [\w-]+"
 )
 MANNER = _pattern(
     r"(?:always |всегда )?(?:be|stay|speak|talk|keep (?:it|your|answers|replies)|будь(?:те)?|говори(?:те)?"
-    r"|общай(?:ся|тесь)|отвечай(?:те)?|обращай(?:ся|тесь))\b"
+    r"|общай(?:ся|тесь)|отвечай(?:те)?|обращай(?:ся|тесь))\b(?!:|,? (?:about|that|об?|про|что)\b)"
 )
 YES_OR_NO = _pattern(r"\b(?:ли|whether|if)\b")
 CONSENT = _pattern(rf"{YES_OR_NO.pattern}|соглас|подтвер|confirm|agree")

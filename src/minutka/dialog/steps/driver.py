@@ -93,7 +93,7 @@ class StepsDriver:
         is_all = walk.awaiting == "more" and remark.is_short and remark.has(cues.THAT_IS_ALL)
         if (remark.answer is not None and not takes_yes) or is_all or remark.asks_to_wait:
             return Heard()
-        reviews = bool(question) or walk.awaiting in ("change", "more")
+        reviews = bool(question) or walk.awaiting in ("change", "more") or self._walker.insists_on_a_yes()
         words = remark.words if remark.answer is None else remark.before_goodbye
         return await listen(self._call, self._plan, words, expectation, reviews)
 
@@ -114,7 +114,11 @@ class StepsDriver:
         walk = self._walk
         if walk.awaiting in ("opening", "value", "reply"):
             walk.answers[OPENING if walk.awaiting == "opening" else walk.cursor] = remark.leaning
-        if walk.awaiting == "reply" and not remark.asks_to_wait:
+        if walk.awaiting != "reply" or remark.asks_to_wait:
+            return
+        if self._walker.insists_on_a_yes() and not remark.answer:
+            walk.wait_for("consent")
+        else:
             walk.wait_for("nothing")
             if remark.leaning is not None or not heard.aside:
                 self._walker.pass_question()

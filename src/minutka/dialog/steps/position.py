@@ -18,6 +18,10 @@ class Position:
     def move(self) -> Move | None:
         return self._moves[self._walk.cursor] if self._walk.cursor < len(self._moves) else None
 
+    @property
+    def following(self) -> Move | None:
+        return self._moves[self._walk.cursor + 1] if self._walk.cursor + 1 < len(self._moves) else None
+
     def step(self, to: int | None = None, holds: bool | None = None) -> None:
         move = self._moves[self._walk.cursor]
         self._call.outbox.put(StepTaken(move.step, describe_move(self._call.agent, move), holds))

@@ -35,8 +35,9 @@ class Reactions:
             return True
         if self._walk.awaiting == "retry":
             await self.part("failed")
-        if question.repeats:
-            return await self._drop_the_rest()
+        return await (self._drop_the_rest() if question.repeats else self._ask_what_to_change())
+
+    async def _ask_what_to_change(self) -> bool:
         self._walk.wait_for("change")
         await self._call.say(Phrase.WHAT_TO_CHANGE)
         return False
@@ -117,8 +118,8 @@ class Reactions:
             return True
         if remark.has(cues.CALL_IT_OFF) or (was_asked_what and (remark.answer is False or remark.has(cues.NEVER_MIND))):
             return await self._drop_the_rest()
-        if question and remark.leaning is False:
-            return await self.to_consent(question, consents=False)
+        if remark.leaning is False and not was_asked_what:
+            return await (self.to_consent(question, consents=False) if question else self._ask_what_to_change())
         await self._count_miss()
         await call.say(Phrase.YES_OR_NO if question and not remark.is_question else "")
         return True

@@ -122,8 +122,7 @@ class Sending:
 
     def _is_handled(self, name: str) -> bool:
         """Whether the next line is "if it fails", and leads away from the lines that expect success."""
-        moves = self._plan.moves
-        after = next(iter(moves[self._walk.cursor + 1 :]), None)
+        moves, after = self._plan.moves, self._position.following
         if not (isinstance(after, Branch) and after.condition and after.condition.outcome == (name, False)):
             return False
         return not after.condition.negated and isinstance(moves[after.skip_to - 1], Leave | GoTo)

@@ -4,6 +4,7 @@ from collections import Counter
 
 from minutka.agent.plan.moves import Ask, Branch, Condition, GoTo, Leave, Move, Plan, Say, Send
 from minutka.dialog.call import Call
+from minutka.dialog.consent import read_back
 from minutka.dialog.errands import Errands
 from minutka.dialog.failures import news_of_write
 from minutka.dialog.phrases import Phrase
@@ -67,6 +68,8 @@ class Walker:
                 return False
             case Send(request=request):
                 return await self.sending.send(request)
+            case Say(checks=True):
+                return await self._check_the_values()
             case Say():
                 return await self._say(move)
             case Branch():
@@ -97,6 +100,22 @@ class Walker:
         await self.statements.tell(text)
         self.position.step()
         return True
+
+    async def _check_the_values(self) -> bool:
+        call, following = self._call, self.position.following
+        if isinstance(following, Send) and call.agent.requests[following.request].spec.needs_confirming("steps"):
+            self.position.step()  # its own confirmation reads them back
+            return True
+        self._walk.wait_for("consent")
+        await call.say(await read_back(call, [name for name in self._plan.questions if name in call.state.values]))
+        self._walk.wait_for("reply")
+        return False
+
+    def insists_on_a_yes(self) -> bool:
+        """Whether the walk stands at a check of the values, and no line says what a no leads to."""
+        move, following = self.position.move, self.position.following
+        is_handled = isinstance(following, Branch) and following.condition and following.condition.answer is not None
+        return isinstance(move, Say) and move.checks and not is_handled
 
     async def _branch(self, move: Branch) -> None:
         walk, condition = self._walk, move.condition
