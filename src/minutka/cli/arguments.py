@@ -44,6 +44,10 @@ def build_parser() -> ArgumentParser:
     request.add_argument("name", help="the request's name")
     _add_variables(request)
 
+    call = command("call", "have an agent ring a number, through the SIP account", takes_file=True)
+    call.add_argument("--to", required=True, metavar="NUMBER", help="keys after a comma are pressed on answer")
+    _add_variables(call)
+
     serve = command("serve", "run the API and the console")
     serve.add_argument("files", nargs="*", metavar="FILE", help="agent files to publish")
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")

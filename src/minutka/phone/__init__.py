@@ -1,0 +1,1 @@
+"""Telephone lines: SIP, and Asterisk's AudioSocket."""

@@ -1,0 +1,128 @@
+"""The server's voice calls, over any line: each is a stored conversation, held from its start to its end."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import asdict
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sqlalchemy.exc import OperationalError
+
+from minutka import voice
+from minutka.errors import MinutkaError, SettingsError
+from minutka.exact_json import Json
+from minutka.server import voice_storage
+from minutka.server.held import HeldConversation
+from minutka.server.refusals import Refusal
+from minutka.server.service import Service
+from minutka.server.voice_recordings import Recordings
+from minutka.voice.events import Interrupted, Noticed, VoiceEvent, Waited
+from minutka.voice.seams import Line
+from minutka.voice.settings import VoiceSettings, positive, setting
+
+if TYPE_CHECKING:
+    from minutka.voice.voices import Voices
+
+_log = logging.getLogger(__name__)
+
+
+class Call:
+    def __init__(self, calls: "Calls", held: HeldConversation, watch: Callable[[VoiceEvent], None] | None) -> None:
+        self._calls, self.held, self._watch = calls, held, watch
+        self.notes: list[tuple[float, dict[str, Json]]] = []
+
+    def report(self, event: VoiceEvent) -> None:
+        if isinstance(event, Waited | Interrupted | Noticed):
+            self.notes.append((time.time(), asdict(event)))
+        if self._watch:
+            self._watch(event)
+
+    async def converse(self, line: Line) -> None:
+        from minutka.voice.recording import RecordedLine
+
+        recorded = RecordedLine(line) if self._calls.records else None
+        try:
+            await self._calls.voices.converse(self.held, recorded or line, self.report)
+        finally:
+            if recorded:
+                wav = await asyncio.to_thread(recorded.as_wav)
+                await self._calls.recordings.keep(self.held.id, wav)
+                url = f"/api/conversations/{self.held.id}/recording"
+                self.notes.append((time.time(), {"type": "recording", "url": url}))
+
+
+class Calls:
+    def __init__(self, service: Service) -> None:
+        self.service, self._settings = service, VoiceSettings.from_environment()
+        self.most = int(positive("MINUTKA_MAX_CALLS", 100))
+        records = (setting("MINUTKA_RECORD_CALLS") or "false").lower()
+        if records not in ("true", "false"):
+            raise SettingsError(f"MINUTKA_RECORD_CALLS must be true or false, not {records}")
+        self.records = records == "true"
+        self.recordings = Recordings(service.database, service.settings.library.data / "recordings")
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._open = 0
+
+    @cached_property
+    def voices(self) -> "Voices":
+        voice.require_extra()
+        from minutka.voice.voices import Voices
+
+        return Voices(self._settings)
+
+    async def prepare(self, agent: str, rate: int, draft: bool = False) -> None:
+        edition = await self.service.agents.edition(agent, draft)
+        await self.voices.prepare(edition.agent, rate)
+
+    @asynccontextmanager
+    async def begin(
+        self,
+        agent: str,
+        variables: Mapping[str, Json],
+        channel: str,
+        *,
+        draft: bool = False,
+        id: str | None = None,
+        watch: Callable[[VoiceEvent], None] | None = None,
+    ) -> AsyncIterator[Call]:
+        if self._open >= self.most:
+            raise Refusal(429, f"{self.most} calls are under way, which is the limit (MINUTKA_MAX_CALLS)")
+        self._open += 1
+        try:
+            async with self.service.conversations.begin(
+                agent, variables, channel=channel, draft=draft, voice=True, outbound=channel == "outbound", id=id
+            ) as held:
+                call = Call(self, held, watch)
+                try:
+                    yield call
+                finally:
+                    await self.service.database.write(voice_storage.add_to_traces, held.id, call.notes)
+        finally:
+            self._open -= 1
+
+    def spawn(self, work: Coroutine[object, None, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._forget)
+        return task
+
+    async def end_all(self, grace: float) -> None:
+        """Calls get time to end by themselves. The rest are hung up, with their results stored."""
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=grace)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        if "voices" in vars(self):
+            await self.voices.__aexit__()
+
+    def _forget(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        error = None if task.cancelled() else task.exception()
+        if isinstance(error, MinutkaError | OperationalError):
+            _log.warning("a call failed: %s", error if isinstance(error, MinutkaError) else "no database")
+        elif error:
+            _log.error("a call failed", exc_info=error)

@@ -1,0 +1,1 @@
+"""Whisper and Piper on this machine, each in a process of its own."""

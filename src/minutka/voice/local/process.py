@@ -1,0 +1,82 @@
+"""A child process that does one speech job at a time. It exits when its input closes."""
+
+import asyncio
+import os
+import sys
+from asyncio.subprocess import PIPE, Process
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from minutka.agent.definition import Language
+from minutka.errors import ModelError
+
+DEFAULT_WHISPER = "openai/whisper-small"
+DEFAULT_VOICES: dict[Language, str] = {"en": "en_US-ljspeech-medium", "ru": "ru_RU-denis-medium"}
+LENGTH = 4
+_QUIET = {"HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1", "TOKENIZERS_PARALLELISM": "false"}
+
+
+def framed(message: object) -> bytes:
+    packed = msgspec.msgpack.encode(message)
+    return len(packed).to_bytes(LENGTH) + packed
+
+
+class SpeechProcess:
+    def __init__(self, engine: str, model: str, cache: Path) -> None:
+        self.identity = f"{engine} {model}"
+        # -P keeps the working folder off the import path.
+        self._command = (sys.executable, "-P", "-m", "minutka.voice.local", engine, model, str(cache))
+        self._child: Process | None = None
+        self._turn = asyncio.Lock()
+        self._running: asyncio.Task[bytes] | None = None
+
+    async def prepare(self) -> None:
+        await self._run()
+
+    async def recognise(self, audio: bytes, rate: int, language: Language) -> str:
+        return (await self._run(audio, rate, language)).decode()
+
+    async def synthesise(self, text: str, rate: int, language: Language) -> bytes:
+        return await self._run(text, rate)
+
+    async def aclose(self) -> None:
+        if self._running:
+            self._running.cancel()
+            await asyncio.wait([self._running])
+        if self._child:
+            with suppress(ProcessLookupError):
+                self._child.kill()
+            await self._child.communicate()
+            self._child = None
+
+    async def _run(self, *job: object) -> bytes:
+        """A job that is cancelled in the queue is never done. One that has begun keeps the pipe until it ends."""
+        await self._turn.acquire()
+        self._running = asyncio.create_task(self._exchange(job))
+        self._running.add_done_callback(self._next)
+        return await asyncio.shield(self._running)
+
+    def _next(self, job: asyncio.Task[bytes]) -> None:
+        self._turn.release()
+        if not job.cancelled():
+            job.exception()
+
+    async def _exchange(self, job: tuple[object, ...]) -> bytes:
+        if self._child is None or self._child.returncode is not None:
+            env = {name: value for name, value in os.environ.items() if not name.startswith("MINUTKA_")} | _QUIET
+            # A session of its own keeps Ctrl-C from the child.
+            self._child = await asyncio.create_subprocess_exec(
+                *self._command, stdin=PIPE, stdout=PIPE, env=env, start_new_session=True
+            )
+        assert self._child.stdin and self._child.stdout
+        try:
+            self._child.stdin.write(framed(job))
+            size = int.from_bytes(await self._child.stdout.readexactly(LENGTH))
+            answer: bytes | str = msgspec.msgpack.decode(await self._child.stdout.readexactly(size))
+        except (OSError, EOFError):
+            answer = f"The process of {self.identity} stopped with code {await self._child.wait()}."
+        if isinstance(answer, str):
+            raise ModelError(answer)
+        return answer

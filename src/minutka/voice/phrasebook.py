@@ -1,0 +1,61 @@
+"""One voice, with the fixed phrases that it has already recorded."""
+
+import asyncio
+import hashlib
+import logging
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from minutka.agent.definition import Language
+from minutka.errors import ModelError
+from minutka.voice.seams import Synthesiser
+
+_MOST_BYTES = 64_000_000
+_log = logging.getLogger(__name__)
+
+
+class Phrasebook:
+    """Only what `learn` is given is kept, so nothing that was said about a caller outlives the call."""
+
+    def __init__(self, synthesiser: Synthesiser, language: Language, rate: int, folder: Path) -> None:
+        self._synthesiser, self._language, self._rate, self._folder = synthesiser, language, rate, folder
+        self._known: dict[str, bytes] = {}
+
+    def __contains__(self, text: str) -> bool:
+        return text in self._known
+
+    async def say(self, text: str) -> bytes:
+        if text in self._known or not re.search(r"\w", text):
+            return self._known.get(text, b"")
+        with suppress(ModelError):  # one more try costs less than a call that can't go on
+            return await self._synthesiser.synthesise(text, self._rate, self._language)
+        return await self._synthesiser.synthesise(text, self._rate, self._language)
+
+    async def learn(self, texts: Iterable[str]) -> None:
+        """One at a time, so that a live reply never queues behind more than one."""
+        for text in texts:
+            if text in self._known:
+                self._known[text] = self._known.pop(text)
+                continue
+            name = hashlib.sha256(repr((self._synthesiser.identity, self._language, self._rate, text)).encode())
+            path = self._folder / f"{name.hexdigest()[:32]}.pcm"
+            try:
+                self._known[text] = await asyncio.to_thread(path.read_bytes)
+            except OSError:
+                audio = self._known[text] = await self.say(text)
+                await asyncio.to_thread(_store, path, audio)
+            while sum(map(len, self._known.values())) > _MOST_BYTES:
+                del self._known[next(iter(self._known))]
+
+
+def _store(path: Path, audio: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(audio)
+        draft.replace(path)
+    except OSError as error:
+        _log.debug("A phrase is kept in memory only: %s", error)
