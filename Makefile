@@ -2,7 +2,7 @@
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := $(UV) run --locked --all-extras
 
-.PHONY: demo test lint bench schema
+.PHONY: demo test lint bench faults schema
 
 demo: $(UV)
 	$(RUN) minutka demo
@@ -18,6 +18,9 @@ lint: $(UV)
 
 bench: $(UV)
 	$(RUN) python -m benchmarks.core
+
+faults: $(UV)
+	FAULT_CALLS=10000 $(RUN) pytest -s tests/faults
 
 schema: $(UV)
 	$(RUN) minutka schema > docs/agent.schema.json
