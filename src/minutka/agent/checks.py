@@ -14,6 +14,7 @@ from minutka.exact_json import Json
 
 _SENT_KEYS = ("url", "params", "headers", "body", "form", "text_body")
 _SPOKEN_KEYS = ("prompt", "phrase", "delayed_phrase", "failed_phrase", "answer", "confirm")
+_KEYS_OF_TYPES = {"length": ["digits"], "choices": ["choice"], "format": ["date", "time"], "divide_by": ["number"]}
 
 
 def check(agent: Agent, report: Report) -> None:
@@ -82,7 +83,7 @@ def _lookalike_flaw(name: str) -> Flaw | None:
 
 def _check_variable(agent: Agent, name: str, variable: Variable, report: Report) -> None:
     place = ("variables", name)
-    for key, types in (("length", ["digits"]), ("choices", ["choice"]), ("format", ["date", "time"])):
+    for key, types in _KEYS_OF_TYPES.items():
         if getattr(variable, key) is not None and variable.type not in types:
             report.error((*place, key), Flaw("needs_type", key=key, type=" / ".join(types)))
     if variable.type == "choice" and not (variable.listed_choices or name in agent.picks):

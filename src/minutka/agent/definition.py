@@ -56,6 +56,8 @@ class Variable(Section):
     """Words for values, or `prompt`: how the model should reshape the value for speech."""
     format: Text | None = None
     """How requests write a date or a time, such as DD.MM.YYYY or HH:mm:ss."""
+    divide_by: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    """A saved number is divided by this, as 100 turns kopecks into roubles."""
     example: Json = None
     """Sent when a request is tried on its own with no value. A conversation never uses it."""
 

@@ -175,6 +175,20 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Anyone who reads this file sees this credential. Write {{secret.NAME}} and set that secret.",
         "Этот ключ увидит каждый, кто откроет файл. Напишите {{secret.NAME}} и задайте такой секрет.",
     ),
+    # Scenario files
+    "not_scenarios": (
+        "A scenario file is one set of keys, with a list under “scenarios”.",
+        "Файл сценариев — это один набор ключей со списком в «scenarios».",
+    ),
+    "not_in_agent": ("The agent has no “{name}”.", "У агента нет «{name}»."),
+    "checks_nothing": (
+        "This scenario checks nothing. Add “said”, “sent” or another check to a turn or under “expect”.",
+        "Сценарий ничего не проверяет. Добавьте «said», «sent» или другую проверку в реплику или в «expect».",
+    ),
+    "bad_moment": (
+        "“{value}” is not a date and time such as 2027-03-01 10:00.",
+        "«{value}» — не дата и время вида 2027-03-01 10:00.",
+    ),
     # Steps
     "no_list": (
         "Steps mode can't run this agent: the instruction has no numbered list. Add one, or use “mode: model”.",

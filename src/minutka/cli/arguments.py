@@ -44,6 +44,27 @@ def build_parser() -> ArgumentParser:
     request.add_argument("name", help="the request's name")
     _add_variables(request)
 
+    imports = command("import", "make requests from a cURL command, an OpenAPI file or a recipe")
+    imports.add_argument("source", nargs="?", help="a file, or a cURL command in quotes; default: standard input")
+    imports.add_argument("--into", metavar="FILE", help="add to this agent file, in place of printing a new one")
+    imports.add_argument("--list", action="store_true", help="only list the operations")
+    imports.add_argument("--only", action="append", metavar="NAMES", help="operations to take, with commas and *")
+    imports.add_argument("--base-url", metavar="URL", help="the API's address, in place of the source's")
+    imports.add_argument("--language", choices=("ru", "en"), help="default: that of --into, or en")
+    imports.add_argument("--recipes", action="store_true", help="list the recipes")
+    imports.add_argument("--recipe", metavar="NAME", help="import a recipe")
+    imports.add_argument(
+        "--set", type=_pair, action="append", default=[], metavar="NAME=VALUE", help="a recipe's value"
+    )
+
+    test = command("test", "run an agent's scenarios, with stand-ins for its APIs")
+    test.add_argument("files", nargs="+", metavar="FILE", help="scenario files, agent files or folders")
+    test.add_argument("--agent", metavar="FILE", help="the agent to test, in place of the scenarios' own")
+    test.add_argument("--runs", type=int, metavar="N", help="run each scenario this many times")
+    test.add_argument("--audio", action="store_true", help="speak the caller's lines over a phone codec")
+    test.add_argument("--live", action="store_true", help="send requests that have no scripted answer to the real API")
+    test.add_argument("--junit", metavar="FILE", help="write JUnit XML")
+
     call = command("call", "have an agent ring a number, through the SIP account", takes_file=True)
     call.add_argument("--to", required=True, metavar="NUMBER", help="keys after a comma are pressed on answer")
     _add_variables(call)

@@ -1,11 +1,15 @@
 """Reads a response: what is saved, and what the model may see."""
 
+import re
 from collections.abc import Container
+from dataclasses import replace
+from decimal import Decimal
 
 import msgspec
 from jsonpath_rfc9535 import JSONPathError
 
 from minutka import exact_json
+from minutka.agent.agent import Agent
 from minutka.agent.paths import Path, prune
 from minutka.agent.request_template import RequestTemplate
 from minutka.exact_json import Json
@@ -20,6 +24,14 @@ _GATEWAY_GAVE_UP = (502, 504)
 
 class _Unreadable(Exception):
     pass
+
+
+def read_for(agent: Agent, request: str, response: Response, hide: Redactor) -> Outcome:
+    """The response as this agent's variables take it."""
+    template = agent.requests[request]
+    outcome = read_response(template, response, {name for name in template.save if agent.holds_list(name)}, hide)
+    saved = {name: _divided(value, agent.variables[name].divide_by) for name, value in outcome.saved.items()}
+    return replace(outcome, saved=saved)
 
 
 def read_response(template: RequestTemplate, response: Response, lists: Container[str], hide: Redactor) -> Outcome:
@@ -69,6 +81,12 @@ def _find(path: Path, document: Json, wants_list: bool) -> Json:
     if len(values) > 1:
         return values
     return values if wants_list and not (path.singular and isinstance(values[0], list)) else values[0]
+
+
+def _divided(value: Json, divisor: int | None) -> Json:
+    if not (divisor and re.fullmatch(r"-?[0-9]{1,20}(\.[0-9]{1,8})?", text := exact_json.as_text(value))):
+        return value
+    return exact_json.decode(format((Decimal(text) / divisor).normalize(), "f"))
 
 
 def _show(template: RequestTemplate, document: Json, is_json: bool) -> str:

@@ -18,7 +18,7 @@ from minutka.requests.filling import FilledRequest, Lookup, fill_request, with_h
 from minutka.requests.guard import AddressGuard
 from minutka.requests.oauth import Tokens
 from minutka.requests.outcome import Outcome, RequestFailed
-from minutka.requests.reading import read_response
+from minutka.requests.reading import read_for
 from minutka.requests.redaction import Redactor
 from minutka.requests.transport import Attempt, Response, Transport
 from minutka.settings import Settings
@@ -96,8 +96,7 @@ class Sender:
             return Outcome(
                 False, failed.status, request.hide.text(str(failed)), failure=failed.failure, unknown=unknown
             )
-        lists = {name for name in spec.save if request.agent.holds_list(name)}
-        read = partial(read_response, request.template, response, lists, request.hide)
+        read = partial(read_for, request.agent, request.template.name, response, request.hide)
         return read() if len(response.body) < _READ_IN_A_THREAD_FROM else await asyncio.to_thread(_uncollected, read)
 
     async def exchange(self, request: ReadyRequest, attempt: Attempt, deadline: float) -> Response:
