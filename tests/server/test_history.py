@@ -41,13 +41,14 @@ async def test_exports(client):
     assert json.loads(line)["variables"]["cart"] == 7615917337495251231
 
 
-async def test_one_callers_data_is_erased(client):
+async def test_one_callers_data_is_erased(client, tmp_path):
     on_line = await client.open("shop", **{"call.from": "+7 916 123-45-67"})
     dictated, other = await client.open("shop"), await client.open("shop", телефон="89160000000")
     await client.say(dictated, "482915", "8 916 123 45 67")
     assert await client.ok("POST", "/api/callers/erase", {"contact": "8 (916) 123-45-67"}) == {"deleted": 2}
     assert await ids(client) == [other]
     assert (await client("GET", f"/api/conversations/{on_line}")).status == 404
+    assert not [file for file in tmp_path.glob("minutka.sqlite*") if b"79161234567" in file.read_bytes()]
 
 
 async def test_retention_spares_what_is_open_or_still_owed(client, api):

@@ -75,7 +75,7 @@ class Conversations:
         line = state.facts.get("call.to" if outbound else "call.from")
         leased = Leased(state.id, uuid4().hex, edition.source, exact_json.dumps(state), turns=0, line=line)
         async with self._queue(state.id):
-            if await self._database.write(stored.create, leased, agent, edition.version, channel, given):
+            if await self._database.jot(stored.create, leased, agent, edition.version, channel, given):
                 self.open_count += 1
             else:
                 leased = await self._take(state.id, key)
@@ -110,7 +110,7 @@ class Conversations:
 
     async def _take(self, id: str, key: str | None) -> Leased:
         lease, give_up_at, pause = uuid4().hex, time.monotonic() + _LONGEST_WAIT, 0.01
-        while (taken := await self._database.write(stored.take, id, lease, key)) is True:
+        while (taken := await self._database.jot(stored.take, id, lease, key)) is True:
             if time.monotonic() > give_up_at:
                 raise _busy()
             await asyncio.sleep(pause := min(pause * 1.5, 0.2))
@@ -136,7 +136,7 @@ class Conversations:
             self.leases.discard(renewed)
             if held is None or held.has_lease:
                 with suppress(OperationalError):  # it runs out by itself
-                    await self._database.write(stored.release, leased.id, leased.lease)
+                    await self._database.jot(stored.release, leased.id, leased.lease)
 
 
 async def _settle(held: HeldConversation) -> None:

@@ -130,7 +130,7 @@ class HeldConversation:
             progress, self._unsaved = self._progress(turn), False
             if not await self._database.write(stored.save, self.leased, progress, keep_lease):
                 self.has_lease = False
-                raise Refusal(409, "the conversation was deleted or taken over, so this turn was not stored")
+                raise Refusal(503, "the conversation was deleted or taken over, so this turn was not stored; try again")
             self._turns, self.has_lease = progress.turns, keep_lease
             self._ended = progress.end_reason is not None
         if progress.deliver:

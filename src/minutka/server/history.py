@@ -82,6 +82,7 @@ class History:
             batch = ids[start : start + _BATCH]
             await asyncio.gather(*(forget(batch) for forget in self.on_delete))
             removed += await self._database.write(stored.remove, batch)
+        await self._database.scrub()
         return removed
 
     async def erase_caller(self, contact: str, country: str = "RU") -> int:

@@ -40,7 +40,7 @@ class Housekeeping:
             replicas.check_in(connection, self._service.replica)
             conversations.renew(connection, held)
 
-        await self._database.write(check_in, sorted(self._service.conversations.leases, key=lambda leased: leased.id))
+        await self._database.jot(check_in, sorted(self._service.conversations.leases, key=lambda leased: leased.id))
 
     async def _follow_settings(self) -> None:
         await self._service.vault.refresh()

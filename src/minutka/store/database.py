@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 from alembic import command
 from alembic.config import Config
@@ -15,6 +15,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, OperationalError
 
 from minutka.errors import SettingsError
+from minutka.store.sqlite_log import SqliteLog, truncate, tune
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,10 +47,11 @@ class Database:
         # SQLite has one writer at a time, and a queue of our own is fairer than its busy-wait.
         self._writers = ThreadPoolExecutor(1 if self.is_sqlite else 8, "database-write")
         self._readers = ThreadPoolExecutor(4, "database-read")
+        self._log = SqliteLog(f"{url.database}-wal")
         waiting = {"timeout": 30} if self.is_sqlite else {"connect_timeout": 5}
         self.engine: Engine = create_engine(url, pool_size=12, hide_parameters=True, connect_args=waiting)
         if self.is_sqlite:
-            event.listen(self.engine, "connect", _tune_sqlite)
+            event.listen(self.engine, "connect", tune)
 
     def migrate(self, revision: str = "head") -> None:
         config = Config()
@@ -71,16 +73,33 @@ class Database:
 
     async def write(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """One transaction, durable once this returns."""
+        result = await self._write(lambda connection: query(connection, *args, **kwargs), durable=True)
+        if self.is_sqlite:
+            await self._log.flush()
+        return result
 
+    async def jot(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """One transaction that a power cut may undo, such as a lease. It does not wait for the disk."""
+        return await self._write(lambda connection: query(connection, *args, **kwargs), durable=False)
+
+    async def scrub(self) -> None:
+        """Empty SQLite's log, which still holds the old copies of deleted rows."""
+        if self.is_sqlite:
+            await self._run(self._writers, truncate)
+
+    async def _write(self, query: Callable[[Connection], T], durable: bool) -> T:
         def locked(connection: Connection) -> T:
             self.lock_for_writing(connection)
-            return query(connection, *args, **kwargs)
+            if not (durable or self.is_sqlite):
+                connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
+            return query(connection)
 
         return await self._run(self._writers, locked)
 
     def close(self) -> None:
         self._writers.shutdown()
         self._readers.shutdown()
+        self._log.close()
         self.engine.dispose()
 
     def lock_for_writing(self, connection: Connection) -> None:
@@ -101,12 +120,6 @@ class Database:
                     raise
                 await asyncio.sleep(pause)
         return await loop.run_in_executor(threads, transaction)
-
-
-def _tune_sqlite(connection: Any, _: object) -> None:
-    connection.isolation_level = None  # transactions are begun by `Database`
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
 
 
 def insert_or_ignore(connection: Connection, table: Table, **values: object) -> bool:
