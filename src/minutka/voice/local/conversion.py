@@ -21,7 +21,8 @@ def convert(files: dict[str, Path], target: Path) -> None:
     with safe_open(files["model.safetensors"], "np") as tensors:
         _Weights(tensors).fill(spec)
     tokenizer = Tokenizer.from_file(str(files["tokenizer.json"]))
-    spec.register_vocabulary([tokenizer.id_to_token(token) or f"<|{token}|>" for token in range(shape["vocab_size"])])
+    tokens = map(tokenizer.id_to_token, range(shape["vocab_size"]))
+    spec.register_vocabulary([f"<|{number}|>" if token is None else token for number, token in enumerate(tokens)])
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
