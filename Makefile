@@ -20,7 +20,7 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.core
 
 faults: $(UV)
-	FAULT_CALLS=10000 $(RUN) pytest -s tests/faults
+	FAULT_CALLS=10000 FUZZ_ROUNDS=20000 $(RUN) pytest -s tests/faults
 
 schema: $(UV)
 	$(RUN) minutka schema > docs/agent.schema.json
