@@ -2,8 +2,9 @@
 
 import asyncio
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import AsyncExitStack, aclosing
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 from minutka import scenarios
@@ -61,10 +62,23 @@ def _load(file: Path, agent_file: str | Path | None) -> tuple[str, bytes, Agent]
     return str(file), text, agent
 
 
+@asynccontextmanager
+async def _by_phone() -> AsyncIterator[Callable[[Agent], scenarios.Hear | None]]:
+    from minutka.voice import require_extra
+
+    require_extra()
+    from minutka.scenarios.audio import by_phone
+    from minutka.voice.voices import Voices
+
+    async with Voices() as voices:
+        yield partial(by_phone, voices)
+
+
 async def _run(suites: list[tuple[str, bytes, Agent]], arguments: Namespace) -> list[scenarios.Report]:
     settings, reports = Settings.from_environment(), []
     async with AsyncExitStack() as stack:
         model = await stack.enter_async_context(aclosing(open_model(settings)))
+        hearing = await stack.enter_async_context(_by_phone()) if arguments.audio else lambda _: None
         for source, text, agent in suites:
             print(source, flush=True)
             report = await scenarios.run_scenarios(
@@ -74,6 +88,7 @@ async def _run(suites: list[tuple[str, bytes, Agent]], arguments: Namespace) -> 
                 model=model,
                 runs=arguments.runs,
                 live=arguments.live,
+                hear=hearing(agent),
                 source=source,
                 on_result=lambda result: print(printable(result.describe()), flush=True),
             )

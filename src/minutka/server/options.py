@@ -13,6 +13,7 @@ from minutka.errors import SettingsError
 from minutka.exact_json import Json
 from minutka.server.refusals import Refusal
 from minutka.server.settings import ServerSettings
+from minutka.server.token_store import DatabaseTokenStore
 from minutka.server.vault import Vault
 from minutka.settings import Settings
 from minutka.store import configuration
@@ -43,6 +44,7 @@ class Options:
         self._users = Counter[Runtime]()
         self._retired: list[Runtime] = []
         self._refreshing = asyncio.Lock()
+        self._tokens = DatabaseTokenStore(database, vault)
         self._secrets = ChainMap(dict(settings.library.secrets), vault.values)
 
     @property
@@ -70,6 +72,7 @@ class Options:
         chosen["model_key"] = changes.get("model_key", self._vault.unseal(stored["model_key"]) if keeps_key else None)
         hosts = (*library.allow_hosts, *(changes.get("allow_hosts", stored.get("allow_hosts")) or ()))
         closed = replace(library, secrets=self._secrets, allow_private=False, allow_hosts=tuple(dict.fromkeys(hosts)))
+        closed = replace(closed, token_store=self._tokens)
         return closed if "model" in self.fixed else replace(closed, **chosen)
 
     async def change(self, changes: Changes) -> None:

@@ -181,5 +181,6 @@ def _without_credentials(text: str, samples: Samples) -> str:
     written = [samples.text(pieces[0])]
     for opening, tag, key, value, rest in zip(*[iter(pieces[1:])] * 5, strict=True):
         hidden = value.strip() and is_credential(tag or key)
-        written += [opening, samples.value(tag or key, value) if hidden else samples.text(value), samples.text(rest)]
+        value = samples.value(tag or key, value) if hidden else samples.text(value)
+        written += [samples.text(opening), value, samples.text(rest)]
     return "".join(written)

@@ -52,7 +52,7 @@ def read_command(words: list[str]) -> Command:
     if len(command.urls) != 1:
         raise Note("one_url", count=len(command.urls))
     if "get" in command.flags:
-        command.query, command.data = command.data + command.query, []
+        command.query, command.data = command.data or command.query, []
     if command.parts:
         others = [pair for pair in command.headers if pair[0].lower() != "content-type"]
         command.headers = [*others, ("Content-Type", "multipart/form-data")]

@@ -1,0 +1,15 @@
+now: 2027-03-01 10:00
+scenarios:
+  - name: Заказ в пути
+    api:
+      STATUS_REQUEST: {body: {data: [{status_ru: в пути}]}}
+      DELIVERY_REQUEST: {body: {date: 2027-03-05}}
+    turns:
+      - "482915"
+      - caller: "79161234567"
+        said: [Минутку, в пути]
+    expect:
+      sent:
+        STATUS_REQUEST: {body: {orders: ["482915"]}}
+        DELIVERY_REQUEST: {path: /shop/orders/482915/delivery, params: {phone: 79161234567}}
+      results: {итог: "Заказ 482915: в пути"}
