@@ -49,6 +49,7 @@ COMMANDS = {
     "empty post": "curl -X POST -H 'X-Empty;' API/ping",
     "two keys in a header": f"curl API/x -H 'Authorization: Bearer {KEY}, User u{KEY}'",
     "key in the path": f"curl API/bot123456:{KEY}/sendMessage -d chat_id=-100 -d text=hi",
+    "key in an odd header": f"curl API/x -H 'X-Shop-Access: {KEY}'",
     "webhook": f"curl API/rest/1/{KEY}/crm.lead.get?id=5",
 }
 
@@ -114,6 +115,12 @@ def test_samples_become_typed_variables_that_a_conversation_asks_for():
     types = {"phone": "phone", "date": "date", "at": "time", "id": "integer", "sum": "number", "sku": "digits"}
     assert {name: variables[name].type for name in types} == types
     assert all(variable.description and variable.default is None for variable in variables.values())
+
+
+def test_a_copied_idempotency_key_is_not_sent_with_every_booking():
+    (operation,) = read_source("curl https://a.example/book -d a=1 -H 'Idempotency-Key: 7'").operations
+    assert list(operation.request["headers"]) == ["Content-Type"]
+    assert "left out" in operation.notes[0]
 
 
 def test_the_blanks_of_documentation():

@@ -155,7 +155,7 @@ def test_schemas_that_multiply_are_refused():
     ]
     found = read_source(document_of(1, {"$ref": "#/x/0"}, [*levels, {}]))
     assert "required values" in found.skipped[0].reason
-    with pytest.raises(ImportFailed, match="deeper|depth"):
+    with pytest.raises(ImportFailed, match=r"deeper|depth"):
         read_source("openapi: 3.0.0\npaths: " + "[" * 100_000)
 
 

@@ -12,6 +12,8 @@ from minutka.importing.found import Found, Operation, Secret, Skipped
 from minutka.importing.messages import Note
 from minutka.importing.naming import secret_name, unused, variable_name
 
+_MOST_IN_ONE, _MOST_IN_ALL = 500, 100_000
+
 
 class Draft:
     def __init__(self, language: Language, name: str = "REQUEST") -> None:
@@ -26,16 +28,22 @@ class Draft:
 
     def variable(self, name: str, keys: dict[str, Json]) -> str:
         """Declares it, and returns its placeholder."""
+        self._check_room()
         name = unused(variable_name(name), self.operation.variables)
         self.operation.variables[name] = keys
         return f"{{{name}}}"
 
     def secret(self, name: str, hint: str, value: str | None = None) -> str:
+        self._check_room()
         others = {secret.name for secret in self.operation.secrets if secret.value != value}
         name = unused(secret_name(self.service, name), others)
         if all(secret.name != name for secret in self.operation.secrets):
             self.operation.secrets.append(Secret(name, hint, value))
         return f"{{secret.{name}}}"
+
+    def _check_room(self) -> None:
+        if len(self.operation.variables) + len(self.operation.secrets) >= _MOST_IN_ONE:
+            raise Note("too_complex", limit=_MOST_IN_ONE)
 
     def authenticate(self, **keys: Json) -> None:
         self.operation.auth = {self.service: keys}
@@ -53,13 +61,15 @@ class Draft:
 
 def gathered(title: str, language: Language, jobs: Iterable[tuple[Draft, Callable[[], None]]]) -> Found:
     """Each job fills its draft. One that can't is named with its reason, and the rest go on."""
-    found, names = Found(title, language, []), set[str]()
+    found, names, values = Found(title, language, []), set[str](), 0
     for draft, fill in jobs:
         try:
             fill()
             reason = _mistake(draft.operation, language)
         except Note as note:
             reason = note.worded(language)
+        if (values := values + len(draft.operation.variables)) > _MOST_IN_ALL:
+            raise Note("many_values", limit=_MOST_IN_ALL)
         draft.operation.name = unused(draft.operation.name, names)
         names.add(draft.operation.name)
         if reason:

@@ -57,6 +57,17 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "option": ("The option {option} can't be imported.", "Параметр {option} импортировать нельзя."),
     "no_value": ("The option {option} has no value.", "У параметра {option} нет значения."),
+    "many_words": ("It has more than {limit} options and values.", "В ней больше {limit} параметров и значений."),
+    "long_url": ("Its path is longer than {limit} characters.", "Путь в её адресе длиннее {limit} символов."),
+    "many_commands": ("There are more than {limit} commands.", "Команд больше {limit}."),
+    "many_values": (
+        "The source has more than {limit} values to fill in. Import a part of it.",
+        "В исходном тексте больше {limit} заполняемых значений. Импортируйте его по частям.",
+    ),
+    "once_only": (
+        "The header {name} is left out: with the same value each time, the API would ignore all writes but the first.",
+        "Заголовок {name} пропущен: с одним и тем же значением API выполнил бы только первую запись.",
+    ),
     "one_url": (
         "It needs exactly one address and has {count}. Check its quotes.",
         "Нужен ровно один адрес, а в команде их {count}. Проверьте кавычки.",

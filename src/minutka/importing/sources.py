@@ -12,7 +12,7 @@ from minutka.importing.openapi import read_openapi
 
 MAX_SOURCE = 30_000_000
 _MAX_COMMAND = 1_000_000
-_COMMAND = re.compile(r"(?:\s*+(?:#|```|export |\w+=)[^\n]*+\n)*+\s*+(?:[$>] *)?curl(?:\.exe)?\s", re.IGNORECASE)
+_COMMAND = re.compile(r"(?:\s*+(?:#|```|export |\w+=)[^\r\n]*+)*+\s*+(?:[$>] *)?curl(?:\.exe)?\s", re.IGNORECASE)
 
 
 def read_source(source: str | bytes, *, base_url: str | None = None, language: Language = "en") -> Found:

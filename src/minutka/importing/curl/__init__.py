@@ -23,13 +23,16 @@ _URL = re.compile(r"(?:([a-z]+)://)?(?:([^/?#]*)@)?([^/?#]*)([^?#]*)(?:\?([^#]*)
 _ID = re.compile(r"[0-9]+|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|\d{4}-\d\d-\d\d|[A-Za-z]{1,5}[_-]\w*\d\w*")
 _BOT_TOKEN = re.compile(r"[0-9]{5,}:[\w-]{20,}")
 _RANDOM = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[A-Za-z0-9]{16,}")
+_ORDINARY_HEADER = re.compile(r"^(accept|content|if|sec)\b|(id|version|agent|referer|origin|host|target|action)$")
 _SCHEME = re.compile(r"(?:^|(?<=,))( *[A-Za-z-]{3,20} +)([^\s,]+)(?=,|$)")
-_QUOTED_OR_BLANK = re.compile(rf'"(?:[^"\\]|\\.)*+"|{BLANK.pattern}', re.DOTALL)
-_DEEPEST_BODY = 40
+_QUOTED_OR_BLANK = re.compile(rf'"(?:[^"\\]|\\.)*+"?|{BLANK.pattern}', re.DOTALL)
+_DEEPEST_BODY, _LONGEST_PATH, _MOST_COMMANDS = 40, 2000, 500
 
 
 def read_curl(text: str, base_url: str | None, language: Language) -> Found:
     drafts = [(Draft(language), words) for words in commands(text)]
+    if len(drafts) > _MOST_COMMANDS:
+        raise Note("many_commands", limit=_MOST_COMMANDS)
     found = gathered("api", language, ((draft, partial(_fill, draft, words, base_url)) for draft, words in drafts))
     return Found(drafts[0][0].service if drafts else "api", language, found.operations, found.skipped)
 
@@ -39,6 +42,8 @@ def _fill(draft: Draft, words: list[str], base_url: str | None) -> None:
     parts = _URL.match(command.urls[0].strip())
     assert parts
     scheme, user, host, path, query = (part or "" for part in parts.groups())
+    if len(path) > _LONGEST_PATH:
+        raise Note("long_url", limit=_LONGEST_PATH)
     if not base_url and (BLANK.search(host) or "*" in host):
         raise Note("host_placeholder")
     origin = base_url or f"{scheme.lower() or 'http'}://{host}"
@@ -121,11 +126,18 @@ def _headers(command: Command, samples: Samples, draft: Draft) -> None:
     for key, (name, value) in joined.items():
         if key == "accept-encoding":  # only what can be unpacked is asked for
             headers[name] = re.sub(r",? *\b(br|zstd)\b[^,]*", "", value).strip(", ") or "gzip"
+        elif "idempoten" in key:
+            draft.note("once_only", name=name)
         elif key not in ("authorization", "content-length", "transfer-encoding"):
-            hidden = value and (is_credential(name) or (key.endswith(("-key", "-auth")) and "idempoten" not in key))
+            hidden = value and _holds_credential(key, value)
             hint = draft.say("in_header", name=name)
             headers[name] = samples.secret(name, value, hint) if hidden else samples.text(value)
     draft.put(headers=headers)
+
+
+def _holds_credential(header: str, value: str) -> bool:
+    looks_random = _RANDOM.fullmatch(re.sub("[-_.=+/]", "", value[:200])) and not _ORDINARY_HEADER.search(header)
+    return bool(is_credential(header) or header.endswith(("-key", "-auth")) or looks_random)
 
 
 def _body(command: Command, samples: Samples, draft: Draft) -> None:

@@ -7,6 +7,7 @@ from urllib.parse import quote_plus
 
 from minutka.importing.messages import Note
 
+_MOST_WORDS = 1000
 _SHORT = {"X": "request", "H": "header", "d": "data", "F": "form", "u": "user", "A": "user-agent", "e": "referer"}
 _SHORT |= {"b": "cookie", "G": "get", "I": "head", "m": "max-time", "k": "insecure", "r": "range"}
 _SHORT |= dict.fromkeys("owDc", "output") | dict.fromkeys("sSLivfgNOJ46#", "silent")
@@ -45,6 +46,8 @@ class Command:
 
 def read_command(words: list[str]) -> Command:
     """Raises Note."""
+    if len(words) > _MOST_WORDS:
+        raise Note("many_words", limit=_MOST_WORDS)
     command = Command()
     options = list(_options(iter(words)))
     for option, value in sorted(options, key=lambda pair: pair[0] != "header"):

@@ -18,6 +18,7 @@ _SETTING = re.compile(
     r"|language|locale|version|v|model|role|mode|method|action|jsonrpc|operation_name|grant_type|scope|type|encoding"
     r"|temperature|stream|max_tokens|count|client_id)$"
 )
+_JWT = re.compile(r"eyJ[\w-]+\.[\w-]+\.")
 _LONGEST_SAMPLE = 200
 _MOST_VARIABLES = 100
 
@@ -64,7 +65,7 @@ class Samples:
             return [self.value(key, item) for item in value]
         if value is None or value == "" or isinstance(value, bool):
             return value
-        if is_credential(key) and isinstance(value, str):
+        if isinstance(value, str) and (is_credential(key) or _JWT.match(value)):
             return self.secret(key, value, self._draft.say("in_field", name=key))
         if isinstance(value, str) and (blank := BLANK.fullmatch(value)) and key != "query":
             return self.blank(blank_name(blank))

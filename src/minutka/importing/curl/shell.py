@@ -10,7 +10,7 @@ VARIABLE = "\ue000{}\ue001"
 _DOLLAR = r"\$(?:\{(?P<braced>\w+)\}|(?P<bare>[A-Z_][A-Z0-9_]*+(?![a-z])|[a-z_]\w*+(?![=\w])))"
 _SUBSHELL = r"(?P<subshell>\$\()"
 _PIECE = re.compile(
-    r"(?P<joint>[\\`][ \t]*\n|\\\Z)|(?P<space>[ \t\u00a0]+|\\ +(?=[-'\"]))|(?P<end>\n|;|&&|&(?=\s|\Z)|\|[^\n]*)"
+    r"(?P<joint>[\\`](?:[ \t]++(?:#[^\n]*+)?)?\n|\\\Z)|(?P<space>[ \t\u00a0]+|\\ +(?=[-'\"]))|(?P<end>\n|;|&&|&(?=\s|\Z)|\|[^\n]*)"
     r"|'(?P<single>[^']*)'|\$'(?P<ansi>(?:[^'\\]|\\.)*+)'|\"(?P<double>(?:[^\"\\]|\\.)*+)\""
     rf"|\\(?P<escaped>.)|(?P<open>['\"])|{_SUBSHELL}|{_DOLLAR}|(?P<plain>[^\s'\"\\$;&|`]+|.)",
     re.DOTALL,
@@ -25,7 +25,7 @@ _CMD_PIECE = re.compile(r'(\\*)"|[^\\"\s&]+|\\+|.', re.DOTALL)
 
 def commands(text: str) -> list[list[str]]:
     """Raises Note."""
-    text = _NOISE.sub("", text.replace("\r\n", "\n"))
+    text = _NOISE.sub("", re.sub("\r\n?", "\n", text))
     if re.search(r"\s-[\w-]+ [“‘«]|curl [“‘«]", text):
         raise Note("curly_quotes")
     found: list[list[str]] = []

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from minutka.agent.definition import Language
+from minutka.agent.words import words
 from minutka.exact_json import Json
 from minutka.importing.drafting import Draft, gathered
 from minutka.importing.found import Found
 from minutka.importing.messages import Note
-from minutka.importing.naming import request_name, service_name, snake, telling_segments
+from minutka.importing.naming import request_name, service_name, telling_segments
 from minutka.importing.openapi.document import Document, items_of, keys_of, text_of
 from minutka.importing.openapi.operations import OperationReader
 
@@ -21,7 +22,7 @@ _OTHER_METHODS = ("head", "options", "trace", "query")
 
 def read_openapi(text: str, base_url: str | None, language: Language) -> Found:
     document = Document(text)
-    title = snake(text_of(keys_of(document.root.get("info")).get("title"))).replace("_", "-") or "api"
+    title = "-".join(words(text_of(keys_of(document.root.get("info")).get("title"))[:60])) or "api"
     found = gathered(title, language, _jobs(document, base_url, language))
     if any(operation.url.startswith(UNKNOWN_SERVER) for operation in found.operations):
         found.notes.append(Note("no_server", address=UNKNOWN_SERVER).worded(language))
@@ -39,8 +40,8 @@ def _jobs(document: Document, base_url: str | None, language: Language) -> Itera
             yield Draft(language, request_name(path)), partial(_refuse, note)
             continue
         for method in (method for method in item if method in _METHODS + _OTHER_METHODS):
-            words = [method, *telling_segments(path)[-3:], *re.findall(r"\{(\w+)\}/?$", path)]
-            name = text_of(keys_of(item[method]).get("operationId")) or "_".join(words)
+            parts = [method, *telling_segments(path)[-3:], *re.findall(r"\{(\w+)\}/?$", path)]
+            name = text_of(keys_of(item[method]).get("operationId")) or "_".join(parts)
             draft = Draft(language, request_name(name))
             yield draft, partial(_fill, document, path[:2000], item, method, base_url, draft)
 

@@ -81,7 +81,7 @@ class Shaper:
                 raise
             return self._leave_out()
 
-    def _leave_out(self) -> None:
+    def _leave_out(self) -> Json:
         self._draft.note("left_out")
 
     def _shape(self, field: Field) -> Json:
@@ -95,10 +95,14 @@ class Shaper:
         if schema["properties"] and not circular:
             return self._object(inner, schema)
         items = self.flat(schema.get("items")) if schema["type"] == "array" else {}
-        if (items.get("properties") or items.get("format") == "binary") and not circular:
+        # A model fills a `list` variable with strings, so a body's other arrays get one item of the right type.
+        is_typed = field.depth and items.get("type") in ("integer", "number", "boolean")
+        if (items.get("properties") or items.get("format") == "binary" or is_typed) and not circular:
             item = self.shape(replace(inner, schema=schema["items"], depth=field.depth + 1))
             return None if item is None else [item]
-        return self._leave_out() if circular and not field.required else self._variable(field, schema, items)
+        if not field.required and (circular or "object" in (schema["type"], items.get("type"))):
+            return self._leave_out()
+        return self._variable(field, schema, items)
 
     def _object(self, field: Field, schema: dict[str, Json]) -> Json:
         shaped = {}
