@@ -10,7 +10,7 @@ from minutka import understanding
 from minutka.agent.definition import Variable
 
 pytestmark = pytest.mark.model
-AGENTS = yaml.safe_load(Path(__file__).with_name("callers.yaml").read_text("utf-8"))
+AGENTS = yaml.safe_load((Path(__file__).parents[2] / "benchmarks/callers/dialogues/values.yaml").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("agent", AGENTS[::2], ids=lambda agent: agent["language"])

@@ -1,4 +1,4 @@
-# Model-written callers. Each call is a list of turns: the words, then what they give ("a|b": either will do).
+# Model-written, and used in development. Each call is a list of turns: the words, then what they give ("a|b": either).
 # The agent opens with a greeting, then asks for the first variable that it lacks.
 - language: en
   about: A removals firm.

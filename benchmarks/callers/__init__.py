@@ -1,0 +1,1 @@
+"""How well the configured model understands scripted callers. The dialogues are model-written."""
