@@ -29,8 +29,9 @@ def build_parser() -> ArgumentParser:
             added.add_argument("file", help="the agent file")
         return added
 
-    demo = command("demo", "talk to an example agent, with its API running on this machine")
+    demo = command("demo", "open the console with the example agents and their API running on this machine")
     demo.add_argument("example", nargs="?", default=examples.NAMES[0], choices=examples.NAMES)
+    demo.add_argument("--terminal", action="store_true", help="talk here, not in the browser")
     demo.add_argument("--show", action="store_true", help="print the example's agent file")
     demo.add_argument(
         "--api", action="store_true", help=f"only serve the example APIs, on port {examples.DEFAULT_PORT}"

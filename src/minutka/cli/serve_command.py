@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from minutka.agent.loading import load_agent
+from minutka.console.app import console_on
 from minutka.errors import UsageError
 from minutka.server.app import create_app
 from minutka.server.logs import configure_logs
@@ -39,7 +40,9 @@ async def _serve(settings: ServerSettings, listener: socket.socket, files: Mappi
             if agent.published:
                 service.warm_up(agent.name)
         app, address = create_app(service), address_of(listener)
-        print(f"Minutka is at {address}", flush=True)
-        if not await service.access.has_owner():
-            print(f"Set the owner's password: {address}/setup?token={await service.access.setup_token()}", flush=True)
-        await serve(app, listener)
+        async with console_on(app):
+            print(f"Minutka is at {address}", flush=True)
+            if not await service.access.has_owner():
+                token = await service.access.setup_token()
+                print(f"Set the owner's password: {address}/setup?token={token}", flush=True)
+            await serve(app, listener)

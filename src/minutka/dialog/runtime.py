@@ -45,6 +45,10 @@ class Runtime:
             await self._services.sender.aclose()
             await self._model.aclose()
 
+    @property
+    def model(self) -> OpenedModel:
+        return self._model
+
     def mode_for(self, agent: Agent) -> Mode:
         return agent.definition.mode or ("steps" if agent.plan and self._model.embedded else "model")
 

@@ -50,9 +50,13 @@ class Agents:
             raise Refusal(409, cause)
         return saved
 
-    async def save_scenarios(self, name: str, text: str) -> None:
-        if not await self._database.write(stored.save_scenarios, name, text):
-            raise Refusal(404, f"there is no agent {name}")
+    async def save_scenarios(self, name: str, text: str, was: str | None = None) -> None:
+        """With `was`, they are saved only over that text."""
+        if len(text.encode(errors="replace")) > MAX_BYTES:
+            raise Refusal(413, "the scenarios are larger than the limit of 1 MB")
+        if not await self._database.write(stored.save_scenarios, name, text, was):
+            await self.get(name)
+            raise Refusal(409, f"someone has just changed the scenarios of {name}; try again")
 
     async def publish(self, name: str, text: str | None = None) -> int:
         """Publishes this text, or else the draft. Raises AgentError if it has mistakes."""

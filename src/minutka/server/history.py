@@ -11,6 +11,7 @@ from minutka.server.refusals import Refusal
 from minutka.spoken import normalise_phone
 from minutka.store import conversations, deliveries
 from minutka.store import history as stored
+from minutka.store.agents import source_text
 from minutka.store.database import Database
 from minutka.store.history import Cursor, Filter
 
@@ -65,6 +66,13 @@ class History:
         owed = await self._database.read(deliveries.of_conversation, id)
         trace = [{"at": iso(turn.at), "text": turn.text, "events": turn.events} for turn in turns]
         return _public(row) | {"trace": trace, "deliveries": list(map(_public_delivery, owed))}
+
+    async def source_of(self, id: str) -> str:
+        """The agent's text as this conversation ran it."""
+        row = await self._database.read(stored.one, id)
+        if row is None:
+            raise Refusal(404, f"there is no conversation {id}")
+        return await self._database.read(source_text, row["source"])
 
     async def deliveries(self, status: str, limit: int = MAX_PAGE) -> list[Json]:
         return list(map(_public_delivery, await self._database.read(deliveries.with_status, status, limit)))

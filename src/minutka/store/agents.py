@@ -62,8 +62,9 @@ def save_draft(connection: Connection, name: str, text: str, revision: int | Non
     return connection.execute(statement.returning(agents.c.revision)).scalar()
 
 
-def save_scenarios(connection: Connection, name: str, text: str) -> bool:
-    return bool(connection.execute(update(agents).where(agents.c.name == name).values(scenarios=text)).rowcount)
+def save_scenarios(connection: Connection, name: str, text: str, was: str | None) -> bool:
+    statement = update(agents).where(agents.c.name == name).values(scenarios=text)
+    return bool(connection.execute(statement if was is None else statement.where(agents.c.scenarios == was)).rowcount)
 
 
 def publish(connection: Connection, name: str, text: str) -> int:

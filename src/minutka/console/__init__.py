@@ -1,0 +1,1 @@
+"""The web console: pages for building, trying and watching agents."""

@@ -1,0 +1,54 @@
+"""Finds tokens that were pasted into a request, and puts a secret's placeholder in their place."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from minutka.agent.definition import Auth
+from minutka.agent.template import refs
+from minutka.console.editing.edits import readable
+from minutka.console.editing.renaming import entries_of
+from minutka.console.editing.rewriting import rewrite
+from minutka.console.objections import Objection
+from minutka.exact_json import Json, as_text
+
+_CREDENTIAL = re.compile(r"auth|token|secret|passw|cookie|api.?key|(?<!idempotency)[-_]key$|^key$", re.IGNORECASE)
+_SCHEME = re.compile(r"(bearer|basic|token|oauth|api-key)\s+", re.IGNORECASE)
+_SHORTEST = 6
+
+
+@dataclass(frozen=True)
+class Pasted:
+    section: str
+    entry: str
+    key: str
+    row: str
+    """The header or the parameter; empty for a key that holds one text."""
+
+
+def pasted_tokens(data: dict[str, Json]) -> Iterator[Pasted]:
+    for name, request in entries_of(data, "requests").items():
+        for key in ("headers", "params", "form") if isinstance(request, dict) else ():
+            for row, value in entries_of(request, key).items():
+                if _is_literal(value) and (_CREDENTIAL.search(row) or _SCHEME.match(as_text(value))):
+                    yield Pasted("requests", name, key, row)
+    for name, auth in entries_of(data, "auth").items():
+        keys = Auth.CREDENTIALS if isinstance(auth, dict) else ()
+        yield from (Pasted("auth", name, key, "") for key in keys if _is_literal(auth.get(key)))
+
+
+def without_token(text: str, place: Pasted, secret: str) -> tuple[str, str]:
+    """The new text, and the token that was taken out of it."""
+    data = readable(text)
+    if place not in pasted_tokens(data):
+        raise Objection(409, "The token is no longer there.", "Токена там больше нет.")
+    entry = data[place.section][place.entry]
+    holder, key = (entry[place.key], place.row) if place.row else (entry, place.key)
+    value = as_text(holder[key])
+    scheme = found[0] if (found := _SCHEME.match(value)) else ""
+    holder[key] = f"{scheme}{{secret.{secret}}}"
+    return rewrite(text, data), value.removeprefix(scheme)
+
+
+def _is_literal(value: Json) -> bool:
+    return isinstance(value, str | int) and len(_SCHEME.sub("", str(value))) >= _SHORTEST and not refs(str(value))

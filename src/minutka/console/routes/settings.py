@@ -1,0 +1,38 @@
+"""Trying a model before it is chosen. The settings themselves go through the public API."""
+
+import time
+from contextlib import aclosing
+
+from fastapi import APIRouter, Request
+
+from minutka.agent.definition import Language
+from minutka.console.workspace import language_of, workspace_of
+from minutka.exact_json import Json
+from minutka.models import Prompt, open_model
+from minutka.server.options import Changes
+from minutka.settings import Settings
+
+router = APIRouter()
+_ASKED = {"en": "Greet a caller in one short sentence.", "ru": "Поздоровайся с собеседником одной короткой фразой."}
+
+
+@router.post("/model/try")
+async def try_model(request: Request, body: Changes) -> Json:
+    workspace = workspace_of(request)
+    settings = workspace.service.options.settings_with(body.model_dump(exclude_unset=True))
+    return await workspace.jobs.start(_greeting(settings, language_of(request)))
+
+
+@router.get("/jobs/{id}")
+async def job_state(request: Request, id: str) -> Json:
+    return await workspace_of(request).jobs.state(id)
+
+
+async def _greeting(settings: Settings, language: Language) -> Json:
+    prompt = Prompt([{"role": "user", "content": _ASKED[language]}], max_tokens=200, language=language)
+    async with aclosing(open_model(settings)) as model:
+        await model.prepare(language)
+        started = time.perf_counter()
+        async with aclosing(model.stream(prompt)) as pieces:
+            text = "".join([piece async for piece in pieces if isinstance(piece, str)])
+        return {"text": text, "seconds": time.perf_counter() - started}

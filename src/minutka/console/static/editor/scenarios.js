@@ -1,0 +1,87 @@
+// Scenarios: conversations that are replayed against the draft, with stand-ins for its services.
+
+import { job, post, url } from "../lib/api.js";
+import { confirmDeletion } from "../lib/dialogs.js";
+import { badge, button, card, empty, fill, h, note, tick } from "../lib/dom.js";
+import { moment } from "../lib/format.js";
+import { t } from "../lib/language.js";
+import { go } from "../lib/router.js";
+import { toast } from "../lib/toast.js";
+import { findingNote } from "./source.js";
+
+const SAMPLE = t(
+  "scenarios:\n  - name: A known order\n    api:\n      STATUS_REQUEST: {body: {status: packed}}\n    turns:\n      - caller: \"482915\"\n        said: packed",
+  "scenarios:\n  - name: Заказ найден\n    api:\n      STATUS_REQUEST: {body: {status: собран}}\n    turns:\n      - caller: \"482915\"\n        said: собран",
+);
+const RUNNING = t("Running the scenarios…", "Проверяем сценарии…");
+
+const verdict = (result) => h("span", { title: result.summary }, result.passed ? badge(t("Passed", "Прошёл"), "good") : badge(t("Failed", "Не прошёл"), "bad"));
+const differences = (result) => result?.details.length > 0 && h("pre", { tabIndex: 0 }, result.details.join("\n"));
+
+export async function makeScenario(conversation) {
+  const name = `${t("Conversation of", "Разговор")} ${moment(conversation.started_at)}`;
+  const { agent } = await post(url`/conversations/${conversation.id}/scenario`, { name });
+  toast(t("Added. It will run before each publication.", "Сценарий добавлен. Он будет проверяться перед каждой публикацией."));
+  await go(url`/agents/${agent}/scenarios`);
+}
+
+/** Runs the scenarios inside the publishing dialog. `passed()` throws unless they did, or the author overrules them. */
+export function scenarioGate(draft) {
+  if (!draft.view.scenarios.text.trim()) return { passed() {} };
+  const element = h(".stack.tight", { role: "status" }, note("info", RUNNING));
+  const anyway = tick(t("Publish all the same", "Всё равно опубликовать"));
+  const refuse = (...content) => Boolean(fill(element, content, anyway)) && false;
+  const running = job(`${draft.path}/scenarios/run`).then((results) => {
+    const failed = results.filter((result) => !result.passed);
+    if (failed.length) return refuse(failed.map((result) => [h(".row", verdict(result), h("b", result.name)), differences(result)]));
+    return fill(element, note("good", `${t("Scenarios passed", "Сценариев пройдено")}: ${results.length}`));
+  }, (error) => refuse(note("bad", error.message)));
+  return {
+    element,
+    async passed() {
+      if (!(await running) && !anyway.control.checked) throw new Error(t("The scenarios did not pass.", "Сценарии не прошли."));
+    },
+  };
+}
+
+export default function scenariosTab(draft) {
+  const area = h("textarea.code.source", {
+    id: "source", value: draft.textOf("scenarios"), placeholder: SAMPLE, spellcheck: false, wrap: "off", "aria-label": t("Scenarios", "Сценарии"),
+    oninput: () => draft.setText(area.value, "scenarios"),
+  });
+  const list = h(".stack", { role: "status" });
+  let outcome = {};
+
+  async function run() {
+    await draft.saved();
+    const { text, scenarios } = draft.view;
+    draw((outcome = { message: note("info", RUNNING) }));
+    outcome = await job(`${draft.path}/scenarios/run`).then((results) => ({ results, of: text + scenarios.text }), (error) => ({ message: note("bad", error.message) }));
+    draw();
+  }
+
+  const remove = (name, position) => confirmDeletion(t("Delete this scenario?", "Удалить сценарий?"), name, async () => {
+    await draft.saved();
+    await post(`${draft.path}/scenarios/remove`, { name, position });
+    await draft.reload();
+  });
+
+  function draw() {
+    const { listed, mistakes, text } = draft.view.scenarios;
+    const results = outcome.of === draft.view.text + text ? outcome.results : [];
+    const row = ({ name, lines }, index) => h(".stack.tight.scenario",
+      h(".row.spread", h(".row", h("b", name), results[index] && verdict(results[index])), button(t("Delete", "Удалить"), () => remove(name, index), "quiet")),
+      h("p.hint", lines), differences(results[index]));
+    const none = empty(t("No scenarios yet", "Сценариев пока нет"),
+      t("Hold a conversation that goes well, and make it a scenario with one click. It will then be replayed before each publication, without touching your services.",
+        "Проведите удачный разговор и одним нажатием сделайте его сценарием. Он будет повторяться перед каждой публикацией, не трогая ваши сервисы."),
+      h("a.button.primary", { href: `${draft.path}/try` }, t("Talk to it", "Поговорить с агентом")));
+    const heading = h(".row.spread", h("h2", t("Scenarios", "Сценарии")), runButton);
+    fill(list, mistakes.map((mistake) => findingNote(area, { ...mistake, kind: "bad" })), listed.length ? card(null, heading, outcome.message, listed.map(row)) : none);
+  }
+
+  const runButton = button(t("Run them all", "Запустить все"), run, "primary");
+  let drawn;
+  draft.watch(list, () => drawn === (drawn = draft.view.stamp) || draw());
+  return h(".halves.top", list, area);
+}

@@ -1,0 +1,77 @@
+// Builds elements. Strings only ever become text nodes, so markup from a caller or an API stays text.
+
+import { toast } from "./toast.js";
+
+/** h("a.class.other", {href, onclick, "aria-label": ...}, ...children); the properties can be left out. */
+export function h(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag || "div");
+  element.classList.add(...classes.filter(Boolean));
+  const properties = children[0]?.constructor === Object ? children.shift() : {};
+  fill(element, children);
+  for (const [name, value] of Object.entries(properties)) {
+    if (value === undefined || value === null) continue;
+    if (name === "style") Object.assign(element.style, value);
+    else if (name.includes("-") || name === "list") element.setAttribute(name, value);
+    else element[name] = value;
+  }
+  return element;
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  return element;
+}
+
+/** Runs an action once at a time, with its button marked busy, and shows what goes wrong. */
+export async function whileBusy(element, action, report = (error) => toast(error.message, "bad")) {
+  if (element.ariaBusy === "true") return;
+  element.ariaBusy = "true";
+  try {
+    await action();
+  } catch (error) {
+    report(error);
+  } finally {
+    element.ariaBusy = "false";
+  }
+}
+
+export function button(label, action, kind = "", properties = {}) {
+  const element = h(`button.${kind}`, { type: "button", onclick: () => whileBusy(element, action), ...properties }, label);
+  return element;
+}
+
+export function select(options, value, properties = {}) {
+  return h("select", { ...properties, value }, options.map(([option, label]) => h("option", { value: option }, label)));
+}
+
+export const labelled = (label, control, hint) => h(".field", h("label.field", h("span", label), control), hint && h("p.hint", hint));
+export const tick = (label, properties) => h("label.tick", h("input", { type: "checkbox", ...properties }), h("span", label));
+export const note = (kind, ...content) => h(`.note.${kind}`, content);
+export const badge = (text, kind = "") => h(`span.badge.${kind}`, text);
+export const card = (title, ...content) => h("section.card.stack", title && h("h2", title), content);
+export const empty = (title, text, ...actions) => h(".empty", h("h2", title), h("p", text), h(".row", actions));
+
+export function table(headings, rows) {
+  const head = h("thead", h("tr", headings.map((heading) => h("th", heading))));
+  return h(".scrolls", h("table", head, h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell)))))));
+}
+
+export const pairs = (rows) => h("dl.pairs", rows.map(([name, value]) => [h("dt", name), h("dd", value)]));
+
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
+
+/** Rebuilds part of the page, and leaves the focus and the caret where they were. */
+export function keepingFocus(rebuild) {
+  const { id, selectionStart, selectionEnd } = document.activeElement;
+  const top = scrollY;
+  rebuild();
+  const focused = id && document.getElementById(id);
+  if (focused) focused.focus({ preventScroll: true });
+  if (focused && Number.isInteger(selectionStart)) focused.setSelectionRange(selectionStart, selectionEnd);
+  scrollTo(0, top);
+}

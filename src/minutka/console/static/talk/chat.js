@@ -1,0 +1,88 @@
+// One conversation with a draft, typed or spoken. It keeps what the playground shows.
+
+import { call, get, stream, url } from "../lib/api.js";
+
+export class Chat {
+  id = null;
+  stored = null;
+  /** The turn in progress: {caller, agent, doing}. */
+  live = null;
+  values = new Map();
+  problem = "";
+  voice = null;
+  isPreparing = false;
+  onChange = () => {};
+  #turns = Promise.resolve();
+
+  constructor(draft, given) {
+    Object.assign(this, { draft, given, text: draft.view.text });
+  }
+
+  get isOpen() {
+    return Boolean(this.id) && !this.stored?.end_reason;
+  }
+
+  start() {
+    return this.#turn(null, () => stream(`${this.draft.path}/talk`, { values: this.given }, (event) => this.#take(event)));
+  }
+
+  say(text) {
+    return this.#turn(text, () => stream(url`/conversations/${this.id}/say`, { text }, (event) => this.#take(event)));
+  }
+
+  finish() {
+    if (this.voice) return this.voice.hangUp();
+    return this.#turn(null, () => this.isOpen && call("POST", url`/api/conversations/${this.id}/finish`));
+  }
+
+  async startVoice() {
+    const { startCall } = await import("/api/voice/client.js");
+    const variables = Object.fromEntries(Object.entries(this.given).filter(([, value]) => value));
+    this.voice = await startCall({ agent: this.draft.name, draft: true, variables, onEvent: (event) => this.#hear(event) });
+    this.onChange();
+  }
+
+  /** Turns go one after another, so a line typed early is not lost. */
+  #turn(caller, act) {
+    return (this.#turns = this.#turns.then(async () => {
+      Object.assign(this, { live: { caller, agent: "" }, problem: "" });
+      this.onChange();
+      try {
+        await act();
+        await this.#load();
+      } catch (error) {
+        this.problem = error.message;
+      }
+      this.live = null;
+      this.onChange();
+      return !this.problem;
+    }));
+  }
+
+  async #load() {
+    if (!this.id) return;
+    this.stored = await get(url`/conversations/${this.id}`);
+    this.values = new Map(this.stored.variables);
+  }
+
+  #take(event) {
+    this.id = event.conversation ?? this.id;
+    if (event.type === "say") this.live.agent += event.text;
+    if (event.type === "request" || event.type === "response") this.live.doing = event.type === "request" && event.name;
+    if (event.type === "variable") this.values.set(event.name, event.value);
+    if (event.type === "error") this.problem = event.message;
+    this.onChange();
+  }
+
+  /** A call's turns are kept here as they are heard; its timelines are stored, and shown, when it ends. */
+  async #hear(event) {
+    this.isPreparing = event.type === "preparing";
+    if (event.type === "ready") this.id = event.id;
+    if (event.type === "ready" || event.type === "caller") (this.heard ??= []).push((this.live = { caller: event.text, agent: "" }));
+    if (event.type === "variable" && event.value && typeof event.value === "object") event.value = JSON.stringify(event.value);
+    if (event.type !== "closed") return this.#take(event);
+    await this.#load().catch((error) => (this.problem = error.message));
+    Object.assign(this, { voice: null, live: null, heard: null });
+    return this.onChange();
+  }
+}

@@ -1,0 +1,122 @@
+// Talking to the draft, with its variables changing alongside.
+
+import { mistakeList } from "../editor/publishing.js";
+import { makeScenario } from "../editor/scenarios.js";
+import { job, start, url } from "../lib/api.js";
+import { button, card, fill, h, labelled, note, pairs } from "../lib/dom.js";
+import { endingBadge } from "../lib/format.js";
+import { t } from "../lib/language.js";
+import { Chat } from "./chat.js";
+import { bubble, turnsOf, valuesCard } from "./transcript.js";
+
+const MOST_LISTED = 40;
+
+export default async function playgroundTab(draft, _, signal) {
+  await draft.saved();
+  if (draft.view.mistakes.length) return h(".column.slim", card(t("Fix these, and you can talk to it", "Исправьте ошибки, и можно будет поговорить"), mistakeList(draft)));
+  if (!draft.panels.has("given")) draft.panels.set("given", { ...start.examples[draft.name]?.values });
+  return new Playground(draft, signal).element;
+}
+
+class Playground {
+  past = h("");
+  present = h("", { "aria-live": "polite" });
+  log = h(".transcript", { tabIndex: 0, "aria-label": t("Conversation", "Разговор") }, this.past, this.present);
+  readiness = h(".notes");
+  values = h(".stack");
+  input = h("input", { id: "line", maxLength: 4000, autocomplete: "off", "data-focus": "", placeholder: t("Type what the caller says", "Напишите, что говорит собеседник"), "aria-label": t("Your line", "Ваша реплика") });
+  send = h("button.primary", t("Send", "Отправить"));
+  hangUp = button(t("Hang up", "Положить трубку"), () => this.chat.finish());
+  speak = button(t("Call by microphone", "Позвонить с микрофона"), () => this.begin("startVoice"));
+
+  constructor(draft, signal) {
+    this.draft = draft;
+    const again = button(t("Start again", "Начать заново"), () => this.begin("start"));
+    const composer = h("form.composer", { onsubmit: (event) => (event.preventDefault(), this.say()) }, this.input, this.send);
+    const hint = start.examples[draft.name]?.hint;
+    const chat = h("section.card.chat", h(".row.spread", h("h2", t("With the draft", "С черновиком")), h(".row", this.speak, again, this.hangUp)),
+      this.readiness, this.log, hint && h("p.hint", hint), composer);
+    this.element = h(".beside", chat, h("aside.stack", this.values, this.startingValues()));
+    this.chat = draft.panels.get("chat");
+    if (this.chat?.text === draft.view.text && this.chat.id) this.attach();
+    else this.begin("start");
+    this.prepare(signal);
+    signal.addEventListener("abort", () => this.chat.voice?.hangUp());
+  }
+
+  async prepare(signal) {
+    const loading = t("The model is loading. The first time it is downloaded, which can take many minutes.", "Модель загружается. В первый раз она скачивается, и это может занять много минут.");
+    const timer = setTimeout(() => fill(this.readiness, note("info", loading)), 1200);
+    const failure = await job(`${this.draft.path}/prepare`, {}, () => !signal.aborted).then(() => null, (error) => error);
+    clearTimeout(timer);
+    fill(this.readiness, failure && note("bad", h("span", `${failure.message} `, h("a", { href: "/settings" }, t("Choose a model", "Выбрать модель")))));
+  }
+
+  async begin(how) {
+    if (this.chat) this.chat.onChange = () => {};
+    this.chat?.finish();
+    this.draft.panels.set("chat", (this.chat = new Chat(this.draft, this.draft.panels.get("given"))));
+    this.attach();
+    await this.chat[how]();
+    this.input.focus({ preventScroll: true });
+  }
+
+  attach() {
+    this.drawn = undefined;
+    this.chat.onChange = () => this.draw();
+    this.draw();
+  }
+
+  async say() {
+    const text = this.input.value.trim();
+    if (!text) return;
+    this.input.value = "";
+    if (!(await this.chat.say(text))) this.input.value ||= text;
+  }
+
+  draw() {
+    const { stored, live, heard, problem, voice, isOpen, isPreparing } = this.chat;
+    if (this.drawn !== stored) fill(this.past, stored && turnsOf(stored, (index) => index > 0 && index === stored.trace.length - 1));
+    const isStored = this.drawn !== (this.drawn = stored);
+    if (isStored && live) live.isOver = true;
+    const turn = ({ caller, agent, doing }) => h(".turn", caller && bubble("caller", caller), agent && bubble("agent", agent), (doing || !voice) && h("p.hint.working", doing));
+    const listening = voice && note("info", isPreparing ? t("Speech models are loading…", "Загружаются модели речи…") : t("The microphone is on. Speak.", "Микрофон включён. Говорите."));
+    fill(this.present, (heard ?? [live]).filter((one) => one && !one.isOver).map(turn), listening, problem && note("bad", problem), stored?.end_reason && this.ending(stored));
+    this.input.disabled = this.send.disabled = Boolean(voice) || (!isOpen && !live);
+    this.hangUp.hidden = !isOpen && !voice;
+    this.speak.hidden = Boolean(voice);
+    this.drawValues();
+    requestAnimationFrame(() => (this.log.scrollTop = this.log.scrollHeight));
+  }
+
+  ending(stored) {
+    return h(".row.ended", endingBadge(stored.end_reason), h("a", { href: url`/history/${stored.id}` }, t("Open in the history", "Открыть в истории")),
+      button(t("Make it a scenario", "Сделать сценарием"), () => makeScenario(stored), "link"));
+  }
+
+  drawValues() {
+    const { values, stored } = this.chat;
+    const names = this.draft.entries("variables").map((entry) => entry.name);
+    const shown = (name) => {
+      const value = values.get(name) ?? null;
+      if (value === null) return h("span.muted", "—");
+      return h(value === this.before?.get(name) ? "span" : "span.changed", String(value));
+    };
+    const listed = names.length > MOST_LISTED ? names.filter((name) => values.has(name)) : names;
+    const state = JSON.stringify([[...values], stored?.results]);
+    if (state === this.shownState) return;
+    fill(this.values, valuesCard(t("Results", "Результаты"), stored?.results ?? []),
+      card(t("Variables", "Переменные"), listed.length ? pairs(listed.map((name) => [name, shown(name)])) : h("p.muted", t("None yet.", "Пока нет."))));
+    [this.before, this.shownState] = [new Map(values), state];
+  }
+
+  startingValues() {
+    const given = this.draft.panels.get("given");
+    const names = ["call.from", ...this.draft.entries("variables").map((entry) => entry.name)];
+    for (const name of Object.keys(given)) if (!names.includes(name)) delete given[name];
+    const input = (name) => labelled(name === "call.from" ? t("Caller's number", "Номер звонящего") : name,
+      h("input", { value: given[name], oninput: (event) => (given[name] = event.target.value) }));
+    const about = t("What is known before the call. They apply when you start again.", "То, что известно до звонка. Применятся, когда вы начнёте заново.");
+    return h("details.card", h("summary", t("Starting values", "Начальные значения")), h(".stack.tight", h("p.hint", about), names.map(input)));
+  }
+}
