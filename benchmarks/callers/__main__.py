@@ -43,19 +43,20 @@ async def measure(options: argparse.Namespace) -> None:
     settings = Settings.from_environment()
     async with AsyncExitStack() as stack:
         model = await stack.enter_async_context(aclosing(open_model(settings)))
-        for language in [options.language] if options.language else ["en", "ru"]:
-            hear, calls = None, list[Played]()
-            if options.audio:
-                from benchmarks.callers.audio import telephone  # needs the extra `phone`
+        line = None
+        if options.audio:
+            from benchmarks.callers.audio import telephone  # needs the extra `phone`
 
-                hear = await stack.enter_async_context(telephone(language))
+            line = await stack.enter_async_context(telephone())
+        for language in [options.language] if options.language else ["en", "ru"]:
+            calls: list[Played] = []
             for case in sample(list(cases(options.set, language, options.mode)), options.limit):
                 if not calls or calls[-1].case.agent is not case.agent:
                     await Runtime(settings, model).prepare(case.agent)
-                calls.append(call := await play(case, settings, model, hear))
+                calls.append(call := await play(case, settings, model, line and line(case.agent)))
                 if options.failures and not call.succeeded:
                     print(f"FAILED: {case.kind}", *call.script, f"Sent: {call.sent}", sep="\n  ", flush=True)
-            print(f"\n{options.set}, {language}, {options.mode} mode, {'audio' if hear else 'text'}\n")
+            print(f"\n{options.set}, {language}, {options.mode} mode, {'audio' if line else 'text'}\n")
             print(_HEAD, "|---" * 9 + "|", sep="\n")
             for kind in sorted({call.case.kind for call in calls}):
                 print(row(kind, [call for call in calls if call.case.kind == kind]))

@@ -296,7 +296,7 @@ async def test_the_model_judges_other_conditions_and_undecided_is_false(start, m
 
 @pytest.mark.parametrize(("worded", "said"), [("You owe {sum}.", "You owe 5."), ("You owe a lot.", "The debt: 5.")])
 async def test_a_line_is_worded_once_and_must_keep_its_placeholders(runtime, load, model, worded, said):
-    model.jobs["Turn a line"] = {"text": worded}
+    model.jobs["Turn a line"] = worded
     agent = load(steps(["Tell the debt: {sum}."], "{sum: {default: 5}}"))
     for _ in range(2):
         assert (await whole(runtime.conversation(agent).start())).text == said

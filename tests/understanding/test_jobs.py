@@ -5,6 +5,7 @@ import pytest
 from minutka import understanding
 from minutka.agent.definition import Variable
 from minutka.exact_json import dumps
+from minutka.models.speakable import SpeakableText
 from minutka.understanding.aside import facts_in
 
 CALL = [("agent", "Is it for Mr Brown?"), ("caller", "No, I am Joan Pike.")]
@@ -25,7 +26,8 @@ class Writer:
         self.reply = reply if isinstance(reply, str) else json.dumps(reply)
 
     async def stream(self, prompt):
-        yield self.reply
+        self.prompt, speech = prompt, SpeakableText(prompt)
+        yield speech.feed(self.reply) + speech.finish()
 
 
 async def do(job, reply, **changes):
@@ -64,12 +66,21 @@ async def test_values_from_a_transcript_are_the_callers_unless_judged():
     ],
 )
 async def test_a_worded_line_keeps_its_placeholders_and_adds_no_number(text, is_kept):
-    assert await do("word_line", {"text": text}) == (text if is_kept else None)
+    assert await do("word_line", text) == (text if is_kept else None)
+
+
+@pytest.mark.parametrize("job", ["word_line", "write_phrase", "reshape_for_speech"])
+async def test_an_endpoint_is_asked_for_speech_in_plain_text(job):
+    speech = "It costs {price}." if job == "word_line" else "One moment."
+    model = Writer(f'"{speech}"')
+    assert await getattr(understanding, job)(model, "en", **JOBS[job]) == speech
+    assert model.prompt.schema is None
+    assert not any('"text"' in message["content"] for message in model.prompt.messages)
 
 
 async def test_a_reshaped_value_keeps_its_digits():
-    assert await do("reshape_for_speech", {"text": "48, 29"}) == "48, 29"
-    assert await do("reshape_for_speech", {"text": "48, 92"}) is None
+    assert await do("reshape_for_speech", "48, 29") == "48, 29"
+    assert await do("reshape_for_speech", "48, 92") is None
 
 
 def test_directions_to_the_agent_are_never_an_answer():

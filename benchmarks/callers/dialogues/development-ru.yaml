@@ -22,7 +22,7 @@
       says: ["Номер 550132.", "Ой, я ошиблась, заказ 550123.", "89035550102", "Да."]
       sends: [STATUS_REQUEST: {orders: '["550123"]'}, DELIVERY_REQUEST: {phone: "79035550102"}]
     - kind: failed lookup
-      api: {STATUS_REQUEST: [{body: {data: []}}, *status]}
+      api: {STATUS_REQUEST: [{status: 404}, *status]}
       says: ["120045", "8 903 555 01 02", "Да.", "Тогда попробуйте 120044.", "Да."]
       sends: [STATUS_REQUEST: {orders: '["120045"]'}, STATUS_REQUEST: {orders: '["120044"]'}, DELIVERY_REQUEST: {phone: "79035550102"}]
 - agent: clinic.yaml

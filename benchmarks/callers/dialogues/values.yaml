@@ -113,7 +113,7 @@
   calls:
     - [["Is my phone ready yet?", {}], ["It's four eight two, nine one five.", {ticket: "482915"}], ["07700 900123", {phone: "447700900123"}]]
     - [["Ticket 300417, and you can reach me on 0161 496 0000.", {ticket: "300417", phone: "441614960000"}]]
-    - [["I dropped it off 2 days ago.", {}], ["I can't find the ticket.", {}], ["Oh here, 771204.", {ticket: "771204"}]]
+    - [["I dropped it off 2 days ago.", {}], ["I can't find the ticket.", {}], ["Oh here, 771204.", {ticket: "771204"}], ["0161 496 0123", {phone: "441614960123"}]]
 - language: ru
   about: Магазин бытовой техники.
   variables:
@@ -143,4 +143,51 @@
   calls:
     - [["Здравствуйте, хочу записаться на приём.", {}], ["Меня зовут Ольга, у меня щенок.", {имя: Ольга, животное: собака}], ["Да, раньше у вас не были.", {впервые: "true"}]]
     - [["Это Игорь Седов, нужно кошку привить.", {имя: Игорь Седов|Игорь, животное: кошка}], ["Нет, мы у вас уже лечились.", {впервые: "false"}]]
-    - [["Мой питомец заболел", {}], ["А зачем вам имя?", {}], ["Ну Марина", {имя: Марина}], ["Попугай", {животное: птица}]]
+    - [["Мой питомец заболел", {}], ["А зачем вам имя?", {}], ["Ну Марина", {имя: Марина}], ["Попугай", {животное: птица}], ["Да", {впервые: "true"}]]
+- language: en
+  about: Rents out meeting rooms.
+  variables:
+    building: {description: Name of the building}
+    desks: {description: Number of desks in the room, choices: ["1", "2", "3", "4"]}
+    screens: {description: Number of screens in the room, choices: ["1", "2", "3", "4"]}
+    catering: {description: Boolean flag indicating if catering is included, choices: ["True", "False"]}
+    hour: {description: Time at which the meeting begins}
+  calls:
+    - [["I need a meeting room, can you find me one?", {}], ["Find me one in Tower House with two screens.", {building: Tower House, screens: "2"}], ["Four desks, and no catering.", {desks: "4", catering: "False"}], ["We start at quarter past 3 in the afternoon.", {hour: quarter past 3 in the afternoon}]]
+    - [["Get me a 3 desk, 1 screen room with catering.", {desks: "3", screens: "1", catering: "True"}], ["At the Linden Centre, 10:30 am.", {building: Linden Centre, hour: "10:30 am"}]]
+    - [["I'm looking for a room at Quay Works.", {building: Quay Works}], ["It should have at least 3 screens.", {screens: "3"}], ["Two.", {desks: "2"}], ["Yes, we'll want lunch. Make it 1 pm.", {catering: "True", hour: 1 pm}]]
+    - [["Hi, I'd like to book a room for 4 pm.", {hour: 4 pm}], ["The Old Mint.", {building: The Old Mint}], ["I'd like one with 2 desks.", {desks: "2"}], ["One is plenty.", {screens: "1"}], ["No, we'll bring our own food.", {catering: "False"}]]
+- language: en
+  about: Sells gift vouchers.
+  variables:
+    amount: {description: Amount of money on the voucher}
+    recipient: {description: Name of the person who receives the voucher}
+    method: {description: How the voucher is paid for, choices: [store credit, gift card, bank transfer]}
+    hidden: {description: Whether the sender stays anonymous, choices: ["True", "False"]}
+  calls:
+    - [["I want to send a voucher to Amelia.", {recipient: Amelia}], ["Make it $45, from my store credit.", {amount: "$45|45", method: store credit}], ["No, she can know it's me.", {hidden: "False"}]]
+    - [["I'd like to buy a gift for a friend.", {}], ["Eighty dollars, and keep it anonymous.", {amount: Eighty dollars|Eighty, hidden: "True"}], ["It's for Diego.", {recipient: Diego}], ["Take it out of my bank.", {method: bank transfer}]]
+    - [["Send Mahmoud a 120 buck voucher using my gift card.", {recipient: Mahmoud, amount: 120|120 buck, method: gift card}], ["Yes.", {hidden: "True"}]]
+- language: en
+  about: Ferry tickets.
+  variables:
+    origin: {description: Port the ferry leaves from}
+    target: {description: Port the ferry goes to}
+    day: {description: Date of the crossing}
+    seats: {description: Number of tickets for the crossing, choices: ["1", "2", "3", "4", "5"]}
+    deck: {description: Class of the seats, choices: [Standard, Standard plus, Reclining]}
+    bike: {description: Whether a bicycle is carried, type: boolean}
+  calls:
+    - [["I need a ferry on the 4th.", {day: 4th}], ["From Oban to Tiree, with my bicycle.", {origin: Oban, target: Tiree, bike: "true"}], ["There are 3 in our group.", {seats: "3"}], ["Standard plus.", {deck: Standard plus}]]
+    - [["Get me two standard tickets to Calais.", {seats: "2", deck: Standard, target: Calais}], ["I'll leave Dover on March 3rd.", {origin: Dover, day: March 3rd}], ["No.", {bike: "false"}]]
+    - [["I want a one way crossing from Hull.", {origin: Hull}], ["Rotterdam, next Tuesday.", {target: Rotterdam, day: next Tuesday}], ["Four, please.", {seats: "4"}], ["We'd like to be able to recline.", {deck: Reclining}], ["We're on foot.", {bike: "false"}]]
+    - [["Can you help me find a ferry? I'm visiting Bergen.", {target: Bergen}], ["I'm sailing out of Stavanger on the 2nd, on my own.", {origin: Stavanger, day: 2nd, seats: "1"}], ["The standard one will do.", {deck: Standard}], ["Yes, I'll have my bike.", {bike: "true"}]]
+- language: en
+  about: Finds gyms.
+  variables:
+    area: {description: District where the gym is}
+    sport: {description: Kind of training, choices: [boxing, climbing, running]}
+  calls:
+    - [["I run a small firm and have no time to train. Can you find me a gym?", {}], ["Near Camden.", {area: Camden}], ["I'd like to try boxing.", {sport: boxing}]]
+    - [["I've moved to Greater Manchester and want a gym.", {area: Greater Manchester}], ["Please look in Salford, and I want to climb.", {area: Salford, sport: climbing}]]
+    - [["I want somewhere to box in Leith.", {area: Leith, sport: boxing}]]

@@ -1,5 +1,6 @@
-"""Three ways to put a task to a model: for a JSON object, for one text, or for a pick."""
+"""The ways to put a task to a model: for a JSON object, for a value, for speech, or for a pick."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -18,10 +19,10 @@ class Task:
     examples: Mapping[Language, Sequence[tuple[str, Json]]]
 
     def messages(self, language: Language, case: str, key: str | None = None) -> list[Message]:
-        """With `key`, each example's answer is put in an object under it."""
+        """With `key`, each example's answer is put in an object under it. Without, a text stays plain."""
         messages: list[Message] = [{"role": "system", "content": self.instruction}]
         for given, answer in self.examples.get(language, ()):
-            reply = spaced({key: answer} if key else answer)
+            reply = spaced({key: answer}) if key else answer if isinstance(answer, str) else spaced(answer)
             messages += [{"role": "user", "content": given}, {"role": "assistant", "content": reply}]
         return [*messages, {"role": "user", "content": case}]
 
@@ -36,6 +37,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+async def _reply(model: Model, prompt: Prompt) -> str:
+    async with aclosing(model.stream(prompt)) as pieces:
+        return "".join([piece async for piece in pieces if isinstance(piece, str)])
+
+
 async def ask_object(
     model: Model, language: Language, messages: Sequence[Message], fields: Mapping[str, Json], room: int = 300
 ) -> dict[str, Json]:
@@ -43,8 +49,7 @@ async def ask_object(
     schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
     # A hosted model may reason first, and that counts against the limit.
     prompt = Prompt(messages, schema=schema, max_tokens=room if isinstance(model, Weigher) else None, language=language)
-    async with aclosing(model.stream(prompt)) as pieces:
-        text = "".join([piece async for piece in pieces if isinstance(piece, str)])
+    text = await _reply(model, prompt)
     reply = json_or_none(text[text.find("{") : text.rfind("}") + 1])
     return {name: value for name, value in reply.items() if value is not None} if isinstance(reply, dict) else {}
 
@@ -55,13 +60,25 @@ async def ask_text(model: Model, language: Language, task: Task, case: str, room
     return one_line(text) or None if isinstance(text, str) else None
 
 
-async def pick(model: Model, language: Language, task: Task, case: str, options: Sequence[str]) -> str | None:
+async def ask_speech(model: Model, language: Language, task: Task, case: str, room: int = 120) -> str | None:
+    """A schema keeps the embedded model to the point. Some endpoints have none, so they are asked for plain text."""
+    if isinstance(model, Weigher):
+        return await ask_text(model, language, task, case, room)
+    text = one_line(await _reply(model, Prompt(task.messages(language, case), language=language)))
+    if quoted := re.fullmatch(r'["«“]([^"«»“”]*)["»”]', text):
+        text = quoted[1]
+    return text if re.search(r"\w", text) else None
+
+
+async def pick(
+    model: Model, language: Language, task: Task, case: str, options: Sequence[str], sure: float = _SURE
+) -> str | None:
     """One of the options, or None when the model is torn."""
     messages = task.messages(language, case, "answer")
     if isinstance(model, Weigher):
         fork = Fork('{"answer":', [f" {dumps(option)}}}" for option in options])
         [shares] = await model.weigh(Prompt(messages, language=language), [fork])
         share, best = max(zip(shares, options, strict=True))
-        return best if share >= _SURE else None
+        return best if share >= sure else None
     reply = await ask_object(model, language, messages, {"answer": {"type": "string", "enum": list(options)}})
     return reply["answer"] if reply.get("answer") in options else None

@@ -20,6 +20,13 @@ _ASKS_FOR_CHANGE = re.compile(
     r"|заглавн|строчн|в формате|падеж|латиниц",
     re.IGNORECASE,
 )
+_LETTER_CASE = re.compile(
+    r"(?:(?:always )?(?:write|store|save|keep|convert)(?: it)? (?:in|to|as)(?: all)?"
+    r"|(?:запи[сш]|сохран|переве|приве)\w+(?: е[её]| его)?(?: в| к)?) "
+    r"(?:(?P<upper>upper ?case|capitals?|заглавн\w+|прописн\w+|большими|верхн\w+)|lower ?case|строчн\w+|нижн\w+)"
+    r"(?: letters| букв\w+| регистр\w*)?\.?",
+    re.IGNORECASE,
+)
 _NOMINATIVE = Task(
     "Убери предлог и поставь слова в именительный падеж.",
     {
@@ -65,18 +72,29 @@ def _differ_in_ending(first: str, second: str) -> bool:
 
 
 async def changed(model: Model, language: Language, field: Field, text: str) -> str | None:
-    """None when the change can't be trusted. Typed values are left to their type."""
-    if field.variable.type not in (None, "text"):
-        return text
-    description = one_line(field.variable.description)
-    sentences = [part for part in re.split(r"[.;](?: |$)", description) if _ASKS_FOR_CHANGE.search(part)]
-    if not sentences:
-        return text
-    digits = re.sub(r"[\s()+.,-]", "", text)
-    if digits.isdecimal() and (rules := read_rules(sentences)) is not None:
-        return apply_rules(rules, digits)
-    result = await ask_text(model, language, _CHANGE, f"Rule: {description}\nValue: {one_line(text)}")
+    """None when the change can't be trusted."""
+    if (result := changed_by_rule(field, text)) is not None:
+        return result
+    case, digits = f"Rule: {one_line(field.variable.description)}\nValue: {one_line(text)}", _bare(text)
+    result = await ask_text(model, language, _CHANGE, case)
     return None if result and digits.isdecimal() and _is_garbled(digits, re.sub(r"\D", "", result)) else result
+
+
+def changed_by_rule(field: Field, text: str) -> str | None:
+    """None when the change needs a model. Typed values are left to their type."""
+    parts = re.split(r"[.;](?: |$)", one_line(field.variable.description))
+    sentences = [part for part in parts if _ASKS_FOR_CHANGE.search(part)]
+    if field.variable.type not in (None, "text") or not sentences:
+        return text
+    if _bare(text).isdecimal() and (rules := read_rules(sentences)) is not None:
+        return apply_rules(rules, _bare(text))
+    if len(sentences) == 1 and (case := _LETTER_CASE.fullmatch(sentences[0])):
+        return text.upper() if case["upper"] else text.lower()  # a small model misspells words in capitals
+    return None
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s()+.,-]", "", text)
 
 
 def _is_garbled(before: str, after: str) -> bool:

@@ -4,48 +4,77 @@ import re
 from collections.abc import Mapping
 
 from minutka.agent.definition import Language, language_of
-from minutka.agent.plan.vocabulary import ON_REQUEST
+from minutka.agent.plan.vocabulary import CALLERS_WORDS
 from minutka.models import Model
 from minutka.understanding.asking import Task, one_line, pick
 from minutka.understanding.reading import Transcript, script
 
 _LONGEST_FACT = 2_000
 _LATEST_LINES = 8
+_CALLERS_LINES = 12
+_SURE = 0.75
 _IF = re.compile(r"^(only |только )?(if|when|если|когда) ", re.IGNORECASE)
-_QUESTIONS = {
-    "en": ("Is it true that {}?", "Did the caller say that they want to {}?"),
-    "ru": ("Верно ли, что {}?", "Говорил ли клиент, что хочет {}?"),
-}
 
 
-def _case(facts: str, dialogue: str, condition: str) -> str:
+def _claim(facts: str, dialogue: str, condition: str) -> str:
     claim = _IF.sub("", one_line(condition))
-    is_true, is_wanted = _QUESTIONS[language_of(claim)]
-    action = ON_REQUEST.sub("", claim).strip(" ,.")
-    question = is_wanted.format(action[:1].lower() + action[1:]) if ON_REQUEST.search(claim) else is_true.format(claim)
+    question = f"Верно ли, что {claim}?" if language_of(claim) == "ru" else f"Is it true that {claim}?"
     return "\n".join(filter(None, [f"Facts: {facts or 'none'}", dialogue, f"Question: {question}"]))
 
 
-_EXAMPLES = [
-    (_case("stage = finished", "Caller: Is my coat ready?", "the repair is done"), "yes"),
-    (_case("", "Caller: Сколько стоит урок?", "клиент просит скидку"), "no"),
-    (_case("", "Caller: I'm Ada. Could it come any sooner?", "the customer is in a hurry"), "yes"),
-    (_case("сумма = 300", "Caller: Спасибо.", "сумма больше 1000"), "no"),
-    (_case("", "Caller: Запишите меня на среду.", "Отправить чек только по просьбе клиента"), "no"),
-    (_case("name = Ada", "Caller: I'd like some tulips.", "the caller complains"), "no"),
-    (_case("", "Caller: А можно чек на почту?", "Отправить чек только по просьбе клиента"), "yes"),
+def _wish(dialogue: str, action: str) -> str:
+    return f"Action: {one_line(action)}\n{dialogue}\nQuestion: Has the caller asked for this action?"
+
+
+_CLAIMS = [
+    (_claim("stage = finished", "Caller: Is my coat ready?", "the repair is done"), "yes"),
+    (_claim("", "Caller: Сколько стоит урок?", "клиент просит скидку"), "no"),
+    (_claim("", "Caller: I'm Ada. Could it come any sooner?", "the customer is in a hurry"), "yes"),
+    (_claim("сумма = 300", "Caller: Спасибо.", "сумма больше 1000"), "no"),
+    (_claim("имя = Вера", "Caller: Хочу заказать торт.", "торт есть в наличии"), "unknown"),
+    (_claim("name = Ada", "Caller: I'd like some tulips.", "the caller complains"), "no"),
+    (_claim("", "Caller: А подешевле никак нельзя?", "клиент просит скидку"), "yes"),
+    (_claim("price = 40", "Caller: It's a wool coat.", "the cleaning takes over a week"), "unknown"),
 ]
-_TASK = Task(
+_CLAIM = Task(
     "Answer whether a condition holds in a phone call, from the facts and from what was said. Go by the meaning, not "
-    'the exact words. If nothing shows it, answer "no".',
-    {"en": _EXAMPLES, "ru": _EXAMPLES},
+    'the exact words. If the caller shows no sign of it, answer "no". If it needs a missing fact, answer "unknown".',
+    {"en": _CLAIMS, "ru": _CLAIMS},
+)
+_WISHES = [
+    (_wish("Caller: Запишите меня на среду.\nCaller: Да, пожалуйста.", "Отправить чек"), "no"),
+    (_wish("Caller: I won't be needing the flowers after all.\nCaller: 5512", "Use DROP_ORDER"), "yes"),
+    (_wish("Caller: Can you tell me when my lesson is?\nCaller: Ada", "Move the lesson (use MOVE)"), "no"),
+    (_wish("Caller: А можно чек на почту?\nCaller: Вера", "Отправить чек (вызвать ЧЕК)"), "yes"),
+    (_wish("Caller: Что с моим ремонтом? Уже неделю жду.", "Вызвать REFUND"), "no"),
+    (_wish("Caller: Don't move it, I only want to know the time.", "Move the lesson (use MOVE)"), "no"),
+]
+_WISH = Task(
+    "An agent may take an action only if the caller asks for it. Answer whether that condition holds. Go by the "
+    'meaning, not the exact words. If the caller asked for something else, answer "no".',
+    {"en": _WISHES, "ru": _WISHES},
 )
 
 
 async def condition_holds(
-    model: Model, language: Language, *, condition: str, transcript: Transcript, facts: Mapping[str, str]
+    model: Model,
+    language: Language,
+    *,
+    condition: str,
+    transcript: Transcript,
+    facts: Mapping[str, str],
+    wish: str = "",
 ) -> bool | None:
-    """None when the model is torn."""
-    known = "; ".join(f"{name} = {one_line(value)[:_LONGEST_FACT]}" for name, value in facts.items())
-    case = _case(known, script(transcript[-_LATEST_LINES:]), condition)
-    return {"yes": True, "no": False}.get(await pick(model, language, _TASK, case, ["yes", "no"]) or "")
+    """None when it can't be told. With `wish`, the condition is that the caller has asked for that."""
+    if wish:
+        lines = [line for line in transcript if line[0] == "caller"][-_CALLERS_LINES:]
+        if not lines:
+            return False
+        verdict = await pick(model, language, _WISH, _wish(script(lines), wish), ["yes", "no"], _SURE)
+    else:
+        known = "; ".join(f"{name} = {one_line(value)[:_LONGEST_FACT]}" for name, value in facts.items())
+        earlier = [line for line in transcript[:-_LATEST_LINES] if line[0] == "caller"][-_CALLERS_LINES:]
+        case = _claim(known, script([*earlier, *transcript[-_LATEST_LINES:]]), condition)
+        options = ["yes", "no"] if CALLERS_WORDS.match(condition) else ["yes", "no", "unknown"]
+        verdict = await pick(model, language, _CLAIM, case, options)
+    return {"yes": True, "no": False}.get(verdict or "")

@@ -9,6 +9,7 @@ from minutka.spoken import hear_choice
 from minutka.understanding import cues
 from minutka.understanding.beliefs import Belief, Value, sorted_into_fields, weighed, weigher_for, written
 from minutka.understanding.form import Field
+from minutka.understanding.labels import is_said
 from minutka.understanding.moments import Moment, moments_in
 from minutka.understanding.spans import Span
 from minutka.understanding.turn import Turn
@@ -174,6 +175,8 @@ def _pick(turn: Turn, field: Field, belief: Belief, spans: Iterable[Span]) -> st
     share, rest = belief.get(best, 0), turn.utterance.without(spans)
     heard = () if field.kind == "boolean" else hear_choice(rest, options, turn.locale, by_position=False).values
     named = [options[index] for index in heard]
+    if field.name != turn.asked:
+        named = [option for option in named if option.isdecimal() or is_said(option, rest)]
     if field.name in turn.known and not cues.sounds_like_correction(turn):
         bar = _CERTAIN if best in named else math.inf
     elif named == [best]:

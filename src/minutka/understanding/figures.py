@@ -2,7 +2,7 @@
 
 import re
 
-from minutka.spoken import Locale, hear_digits, hear_integer
+from minutka.spoken import Hearing, Locale, hear_digits, hear_integer, hear_phone
 from minutka.understanding.form import Field
 
 NUMBER_KINDS = ("digits", "phone", "integer")
@@ -19,6 +19,7 @@ _SIZES = {
     12: "twelve|двенадцати",
 }
 _PHONE_SIZES = range(7, 16)
+_WHOLE_PHONE = 10
 
 
 def in_figures(field: Field, text: str, locale: Locale, whole: str = "") -> str | None:
@@ -40,6 +41,26 @@ def in_figures(field: Field, text: str, locale: Locale, whole: str = "") -> str 
         return digits if len(digits) in _PHONE_SIZES else None
     longer = [number for number in hear_digits(whole, locale).values if digits in number] if not length else []
     return text if is_code else digits if not longer or digits in longer else None
+
+
+def dictated(field: Field, text: str, locale: Locale, so_far: str) -> Hearing[str]:
+    """A phone or a number of a stated length, whole or begun, when the text holds nothing else."""
+    if field.kind == "digits" and (length := stated_length(field)):
+        hearing = hear_digits(text, locale, length=length, so_far=so_far)
+        return hearing if hearing.plain else Hearing()
+    if field.kind != "phone" or not (phone := hear_phone(text, locale, so_far=so_far)).plain:
+        return Hearing()
+    if phone.partial:
+        return Hearing(plain=True, partial=phone.partial) if len(phone.partial) < _WHOLE_PHONE else Hearing()
+    # The description's rules are about the digits as they were said, not about the phone's stored form.
+    said = hear_digits(text, locale).values
+    readings = [start + digits for digits in said for start in dict.fromkeys([so_far.lstrip("+"), ""])]
+    whole = [digits for digits in readings if len(phone.values) == 1 and _is_a_form_of(digits, phone.values[0])]
+    return Hearing((whole[0],), plain=True) if whole else Hearing()
+
+
+def _is_a_form_of(digits: str, phone: str) -> bool:
+    return _WHOLE_PHONE <= len(digits) <= len(phone) and digits[-_WHOLE_PHONE:] == phone[-_WHOLE_PHONE:]
 
 
 def stated_length(field: Field) -> int | None:

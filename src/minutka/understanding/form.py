@@ -17,6 +17,9 @@ _HINTS: dict[ValueType, str] = {
     "time": r"^(the )?(\w+ ){0,2}time\b(?! (zone|period|frame))|^время\b",
 }
 
+# A full stop after a shorter word is likely an abbreviation's.
+_SENTENCE_END = re.compile(r"(?:(?<=\w{3})|(?<=[\d)»])|(?<=\b(?:to|in|on|at|of|is|it|by|be|up|go|ID)))[.;] ")
+
 
 @dataclass(frozen=True, eq=False)
 class Field:
@@ -42,7 +45,7 @@ class Field:
 def form_of(wanted: Mapping[str, Variable]) -> list[Field]:
     fields: list[Field] = []
     for name, variable in wanted.items():
-        label = re.split(r"(?<=\w{3})[.;] ", one_line(variable.description))[0].rstrip(".") or name.replace("_", " ")
+        label = _SENTENCE_END.split(one_line(variable.description))[0].rstrip(".") or name.replace("_", " ")
         options = {choice: choice for choice in variable.choices} if isinstance(variable.choices, list) else {}
         kind = "choice" if options else variable.type or _suggested_kind(label)
         truths = {choice.lower(): choice for choice in options or ("true", "false")}

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from minutka.agent.definition import Language, Variable
 from minutka.models import Model, Weigher
-from minutka.spoken import hear_digits
+from minutka.spoken import Hearing, Locale, hear_digits
 from minutka.understanding.beliefs import Value, sorted_into_fields, weighed
-from minutka.understanding.changes import changed, in_dictionary_form
+from minutka.understanding.changes import changed, changed_by_rule, in_dictionary_form
 from minutka.understanding.cues import russian_preposition
 from minutka.understanding.deciding import decide
-from minutka.understanding.figures import NUMBER_KINDS, in_figures, stated_length
+from minutka.understanding.figures import NUMBER_KINDS, dictated, in_figures, stated_length
 from minutka.understanding.form import Field, form_of
 from minutka.understanding.spans import Span, Utterance
 from minutka.understanding.turn import Turn
@@ -41,6 +41,14 @@ async def values_in_words(
         if text
     }
     return {name: value for name, value in values.items() if value and value != known.get(name)}
+
+
+def number_in_words(variable: Variable, words: str, locale: Locale, so_far: str) -> Hearing[str]:
+    """For a variable with no type: a number said by itself, and changed as described, if that needs no model."""
+    [field] = form_of({"": variable})
+    hearing = dictated(field, words, locale, so_far)
+    values = tuple(filter(None, (changed_by_rule(field, digits) for digits in hearing.values)))
+    return Hearing(values, "", True, hearing.partial) if hearing.plain and (values or hearing.partial) else Hearing()
 
 
 async def warm_up(model: Model, language: Language, wanted: Mapping[str, Variable]) -> None:

@@ -6,7 +6,7 @@ from minutka.agent.definition import Language, language_of
 from minutka.agent.template import PLACEHOLDER
 from minutka.agent.words import stems
 from minutka.models import Model
-from minutka.understanding.asking import Task, ask_text, one_line
+from minutka.understanding.asking import Task, ask_speech, one_line
 from minutka.understanding.reading import Transcript, script
 
 _LINE = Task(
@@ -58,7 +58,7 @@ _LONGEST_PHRASE = 200
 
 async def word_line(model: Model, language: Language, *, line: str) -> str | None:
     """An instruction's line as the agent's own speech, with exactly the line's placeholders."""
-    text = await ask_text(model, language, _LINE, one_line(line))
+    text = await ask_speech(model, language, _LINE, one_line(line))
     if not text or sorted(PLACEHOLDER.findall(text)) != sorted(PLACEHOLDER.findall(line)):
         return None
     echoed = stems(text) == stems(line) or _ABOUT_THE_CALLER.search(PLACEHOLDER.sub("", text))
@@ -67,7 +67,7 @@ async def word_line(model: Model, language: Language, *, line: str) -> str | Non
 
 async def write_phrase(model: Model, language: Language, *, prompt: str, transcript: Transcript) -> str | None:
     case = f"{script(transcript[-2:])}\nDirection: {one_line(prompt)}".strip()
-    text = await ask_text(model, language, _PHRASE, case, room=60)
+    text = await ask_speech(model, language, _PHRASE, case, room=60)
     if (
         not text
         or len(text) > _LONGEST_PHRASE
@@ -79,8 +79,12 @@ async def write_phrase(model: Model, language: Language, *, prompt: str, transcr
 
 async def reshape_for_speech(model: Model, language: Language, *, prompt: str, value: str) -> str | None:
     case = f"Direction: {one_line(prompt)}\nValue: {one_line(value)}"
-    text = await ask_text(model, language, _RESHAPE, case, room=min(400, 60 + 4 * len(value)))
-    return text if text and _has_only_numbers_of(text, case) and not PLACEHOLDER.search(text) else None
+    text = await ask_speech(model, language, _RESHAPE, case, room=min(400, 60 + 4 * len(value)))
+    if not text or PLACEHOLDER.search(text):
+        return None
+    # Figures and Latin names suit any language.
+    is_sound = _has_only_numbers_of(text, case) if language_of(text) == "en" else _fits(text, language, case)
+    return text if is_sound else None
 
 
 def _fits(text: str, language: Language, source: str) -> bool:

@@ -42,7 +42,7 @@ class Guarded:
 
 def split_condition(sentence: str, terms: Terms) -> Guarded:
     if words.NEVER.match(sentence):
-        return Guarded(sentence)  # "never do X unless Y" stays a prohibition
+        return _exception(sentence, terms) or Guarded(sentence)
     if leading := _leading(sentence, terms):
         trailing = _trailing(leading.action, terms)
         if leading.condition is None:
@@ -56,6 +56,16 @@ def split_condition(sentence: str, terms: Terms) -> Guarded:
     if words.ON_REQUEST.search(sentence):
         return Guarded(words.ON_REQUEST.sub("", sentence), sentence)
     return Guarded(sentence)
+
+
+def _exception(sentence: str, terms: Terms) -> Guarded | None:
+    """ "Do not use X unless Y" means "use X if Y". Any other prohibition stays one."""
+    found = words.NOT_UNLESS.fullmatch(sentence)
+    if not found or not (terms.is_name(found["name"]) or found["name"] in ("it", "его")):
+        return None
+    asks = "the caller asks" if sentence[0].isascii() else "клиент просит"
+    condition = found["condition"] or (found["claim"] and found["subject"] + found["claim"]) or asks
+    return Guarded(f"use {found['name']}" if terms.is_name(found["name"]) else "", condition)
 
 
 def _leading(sentence: str, terms: Terms) -> Guarded | None:

@@ -33,6 +33,8 @@ class Condition:
     outcome: tuple[str, bool] | None = None
     """It is about a request, and holds when that has succeeded, or with False, failed."""
     negated: bool = False
+    wish: str = ""
+    """What the caller has to ask for, when the text is only "the caller asks"."""
 
     @property
     def variables(self) -> set[str]:

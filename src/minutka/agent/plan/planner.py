@@ -14,7 +14,7 @@ from minutka.agent.plan.matching import Matcher
 from minutka.agent.plan.moves import START, Ask, Branch, Condition, GoTo, Move, Plan, Say, Send
 from minutka.agent.plan.outline import Line, read_outline
 from minutka.agent.plan.sentences import Passage, read_passages
-from minutka.agent.plan.vocabulary import MENTIONS_TRANSFER, NEVER
+from minutka.agent.plan.vocabulary import BARE_WISH, MENTIONS_TRANSFER, NEVER, ON_REQUEST
 from minutka.agent.plan.wording import question_for
 from minutka.agent.template import refs
 
@@ -102,8 +102,17 @@ class _Builder:
         if not guarded:
             return []
         condition = None if passage.condition is None else self._conditions.read(passage.condition, passage.negated)
+        if condition and (BARE_WISH.fullmatch(condition.text) or ON_REQUEST.search(condition.text)):
+            condition = replace(condition, wish=self._purpose(passage, children))
         self.moves[start] = Branch(step, condition, len(self.moves), tuple(branches) if passage.otherwise else ())
         return [*branches, start] if condition else []
+
+    def _purpose(self, passage: Passage, children: list[Line]) -> str:
+        """What a passage does. A request's name tells a model little, so its prompt stands beside it."""
+        text = "; ".join([clause.text.rstrip(".") for clause in passage.clauses] or [line.text for line in children])
+        prompts = (self._agent.requests[name].spec.prompt for name in named_in(text, self._agent.requests))
+        gists = "; ".join(re.split(r"[.\n]", prompt)[0][:200] for prompt in prompts if prompt)
+        return f"{gists} ({text})" if gists else text
 
 
 def _line_of_alternatives(request: str, passage: Passage, agent: Agent) -> str | None:

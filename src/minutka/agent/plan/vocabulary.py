@@ -156,6 +156,21 @@ ON_REQUEST = _pattern(
     rf"(?:(?:только|лишь|only) )?\b(?:по (?:просьбе|желанию|требованию)(?: {CALLER})?|по запросу {CALLER}"
     rf"|при необходимости|(?:up)?on request|at {CALLER}['’]s request)\b"
 )
+_WISHES = r"(?:по)?прос(?:ит|ил[аи]?)|(?:за)?хочет|(?:по)?желает|(?:по)?требует|настаивает"
+_WISHES += r"|ask(?:s|ed)?|request(?:s|ed)?|wants?|wish(?:es)?|insists?|would like"
+BARE_WISH = _pattern(
+    rf"(?:(?:{CALLER}|they|он|it is|you are) )?(?:(?:сам|явно|прямо|об этом|этого|has|explicitly|clearly) )*"
+    rf"(?:{_WISHES})(?: (?:you|to|for|on|it|that|this|one|so|do|explicitly|by|об|этом|этого|сам|{CALLER}))*"
+)
+CALLERS_WORDS = _pattern(rf"(?:{CALLER}|they|он) (?:\w+ )?(?:{_WISHES}|says?|said|сказал|скажет|говорит)\b")
+NOT_UNLESS = _pattern(
+    rf"{LEAD_IN}(?:(?:never|do not|don['’]t) (?:use|call|send|run|invoke)"
+    r"|(?:никогда )?не (?:вызыва|использ|отправля|запуска)\w+)"
+    r"(?: the| инструмент| запрос)?(?: tool| request)? (?P<name>[\w-]+)(?: tool| request)?,? "
+    r"(?:(?:unless|except (?:if|when)|кроме (?:случа\w+|как),? (?:когда|если)) (?P<condition>.+)"
+    r"|(?:если|пока)(?: только)? (?P<subject>[^,]*?)\bне (?P<claim>[^,]+)"
+    rf"|(?:без (?:явной )?просьбы(?: {CALLER})?|without being asked)\W*)"
+)
 # In "ask if they can come", "if" means "whether".
 WHETHER = _pattern(
     rf"\b(?:ask|check|find out|see|confirm|know|determine|verify|clarify)(?: them| with)?(?: {CALLER})?$"

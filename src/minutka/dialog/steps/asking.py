@@ -1,9 +1,14 @@
 """Asking the caller for one variable."""
 
+from minutka import spoken
 from minutka.dialog.call import Call
 from minutka.dialog.phrases import Phrase
 from minutka.dialog.picks import Pick
+from minutka.dialog.steps import cues
 from minutka.exact_json import Json
+from minutka.understanding.labels import is_said
+
+_LINES_REMEMBERED = 6
 
 
 async def ask(call: Call, name: str, question: str) -> None:
@@ -20,6 +25,25 @@ async def ask(call: Call, name: str, question: str) -> None:
         await call.say(call.phrase(Phrase.OPTIONS, _alternatives(call, name, variable.listed_choices)), question)
     else:
         await call.say(question)
+
+
+def take_early_pick(call: Call, name: str) -> bool:
+    """ "Tomorrow at three" picks from a list that is fetched only afterwards. Returns whether an item was taken."""
+    walk, locale = call.state.walk, call.variables.locale
+    if name not in call.agent.picks or name in walk.void or walk.asked == name:
+        return False
+    pick, lines = Pick(call, name), [text for role, text in call.state.dialogue if role == "caller"]
+    was_offered = walk.cursor in walk.answers
+    for line in reversed(lines[-1:] if was_offered else lines[-_LINES_REMEMBERED:]):
+        if cues.QUESTION.search(line.replace("?", "")):  # "Are you open at six?" chooses nothing
+            continue
+        items, names_a_time = pick.hear(line, []).values, bool(spoken.hear_time(line, locale).values)
+        if len(items) == 1 and (names_a_time or is_said(pick.labels([*items])[0], line)):
+            call.variables.assign(name, items[0])
+            return True
+        if names_a_time:
+            break
+    return False
 
 
 async def _offer(call: Call, pick: Pick, question: str) -> None:

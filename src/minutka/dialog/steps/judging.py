@@ -6,6 +6,7 @@ from decimal import Decimal, InvalidOperation
 
 from minutka import understanding
 from minutka.agent.plan.moves import Comparison, Condition
+from minutka.agent.plan.vocabulary import CALLERS_WORDS
 from minutka.agent.words import stems
 from minutka.dialog import values
 from minutka.dialog.call import Call
@@ -41,13 +42,17 @@ async def _verdict(call: Call, condition: Condition) -> bool | None:
 async def _ask_the_model(call: Call, condition: Condition) -> bool | None:
     agent, variables = call.agent, call.variables
     visible = [ref for ref in agent.prompt_refs if call.speech.has_value(ref)]
-    facts = {ref.path: as_text(variables.value_of(ref)) for ref in visible} | call.state.responses
+    facts = {ref.path: as_text(variables.value_of(ref)) for ref in visible}
+    # A response can't testify to what the caller wants, whatever is written in it.
+    if not CALLERS_WORDS.match(condition.text):
+        facts |= call.state.responses
     job = understanding.condition_holds(
         call.model,
         agent.language,
         condition=variables.filled(condition.text),
         transcript=call.state.dialogue,
         facts=facts,
+        wish=variables.filled(condition.wish),
     )
     return await call.consult("judge a condition", job)
 

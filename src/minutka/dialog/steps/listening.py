@@ -44,16 +44,19 @@ class _ModelListener:
         wanted = {
             name: kept for name in self._rules.wanted if name not in heard.values and (kept := self._for_model(name))
         }
-        may_correct = not (heard.values or heard.partial) or cues.CORRECTION.search(self._words)
+        may_correct = not heard.partial or cues.CORRECTION.search(self._words)
         if not wanted or not (may_correct or wanted.keys() - self._rules.known):
             return
+        # The model sees these too, or it would give their words to some other variable.
+        taken = {name: self._rules.wanted[name] for name in heard.values if name not in call.agent.picks}
+        form = {name: (wanted | taken)[name] for name in self._rules.wanted if name in wanted or name in taken}
         job = understanding.values_in_words(
             call.model,
             call.agent.language,
             words=self._words,
             question=call.last_words,
-            asked=self._expected if self._asked and self._expected in wanted else None,
-            wanted=wanted,
+            asked=self._expected if self._asked and self._expected in form else None,
+            wanted=form,
             known={name: as_text(call.variables[name]) for name in wanted if name in self._rules.known},
             background=call.variables.filled(self._plan.background),
         )
@@ -74,8 +77,6 @@ class _ModelListener:
             labels = pick.labels(pick.page(self._call.state.walk.page))
             wants_others = cues.OTHER_OPTIONS.search(self._words) or plain_answer(self._call, self._words) is False
             return variable.model_copy(update={"choices": labels}) if is_asked and labels and not wants_others else None
-        if variable.type == "boolean" and not (is_asked or name in self._rules.known):
-            return None
         if variable.type in (*RECOGNISABLE, *NUMBERS):
             # The model only says whose value it is; if the rules find none, there is none.
             is_there = values.hear(variable, self._words, self._call.variables.locale).values

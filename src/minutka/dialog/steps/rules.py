@@ -1,10 +1,10 @@
 """Finds values in a caller's turn with no model, where their types allow it."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from minutka import spoken
+from minutka import spoken, understanding
 from minutka.agent.plan.moves import Plan
 from minutka.dialog import values
 from minutka.dialog.call import Call
@@ -13,10 +13,12 @@ from minutka.dialog.picks import Pick
 from minutka.dialog.steps import cues
 from minutka.exact_json import Json
 from minutka.spoken import Hearing
+from minutka.understanding.labels import is_said
 
 UNMISTAKABLE = ("phone", "email", "digits")
 RECOGNISABLE = (*UNMISTAKABLE, "date", "time")
 NUMBERS = ("integer", "number")
+_YES_AND_NO = (("true", "false"), ("yes", "no"), ("да", "нет"))
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,8 @@ class Rules:
         return rest
 
     def _hear(self, name: str, words: str, so_far: str = "") -> Hearing[Json]:
+        if self.wanted[name].listed_choices:
+            return self._hear_choice(name, words)
         if name not in self._call.agent.picks:
             return values.hear(self.wanted[name], words, self._locale, so_far)
         pick = Pick(self._call, name)
@@ -114,8 +118,27 @@ class Rules:
             return Hearing((offered[0],), plain=True)
         return pick.hear(words, offered)
 
+    def _hear_choice(self, name: str, words: str) -> Hearing[Json]:
+        """Whatever could be a chance word ("check my balance", "find me one") is left to the model."""
+        variable, is_asked = self.wanted[name], self._asked and name == self._expected
+        by_text = {choice.lower(): choice for choice in variable.listed_choices}
+        pair = next((pair for pair in _YES_AND_NO if by_text.keys() == set(pair)), None)
+        if pair and is_asked and (answer := plain_answer(self._call, words)) is not None:
+            return Hearing((by_text[pair[not answer]],), plain=True)
+        hearing = values.hear(variable, words, self._locale)
+        if hearing.plain:
+            return hearing
+        if pair or any(map(str.isdecimal, hearing.values)):
+            return Hearing(rest=words)
+        said = tuple(choice for choice in hearing.values if is_said(variable.spoken.get(choice, choice), words))
+        return replace(hearing, values=said) if said else hearing if is_asked else Hearing(rest=words)
+
     def _hear_expected(self, name: str) -> Hearing[Json]:
         walk, variable = self._walk, self.wanted[name]
+        if variable.type is None and self._asked:
+            number = understanding.number_in_words(variable, self._words, self._locale, walk.partial)
+            if number.plain and len(number.values) + bool(number.partial) == 1:
+                return number
         hearing = self._hear(name, self._words, walk.partial)
         if walk.options and len(hearing.values) != 1:
             return self._settle_doubt(name) or hearing

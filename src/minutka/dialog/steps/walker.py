@@ -8,7 +8,7 @@ from minutka.dialog.consent import read_back
 from minutka.dialog.errands import Errands
 from minutka.dialog.failures import news_of_write
 from minutka.dialog.phrases import Phrase
-from minutka.dialog.steps.asking import ask
+from minutka.dialog.steps.asking import ask, take_early_pick
 from minutka.dialog.steps.judging import verdict_on
 from minutka.dialog.steps.lines import wording_of
 from minutka.dialog.steps.position import Position
@@ -61,11 +61,9 @@ class Walker:
     async def _make(self, move: Move) -> bool:
         match move:
             case Ask(variable=name, question=question) if self.position.is_open(name):
-                await ask(self._call, name, question)
-                return False
+                return await self._ask(name, question)
             case Send(request=request) if lacking := self.sending.to_ask(request):
-                await ask(self._call, lacking, self._plan.questions[lacking])
-                return False
+                return await self._ask(lacking, self._plan.questions[lacking])
             case Send(request=request):
                 return await self.sending.send(request)
             case Say(checks=True):
@@ -84,6 +82,12 @@ class Walker:
             case _:
                 self.position.step()
         return True
+
+    async def _ask(self, name: str, question: str) -> bool:
+        if take_early_pick(self._call, name):
+            return True
+        await ask(self._call, name, question)
+        return False
 
     async def _say(self, move: Say) -> bool:
         call = self._call

@@ -3,9 +3,11 @@
 import json
 import re
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from jinja2 import TemplateError
+from jinja2.meta import find_undeclared_variables
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from llguidance import LLTokenizer
 
@@ -42,6 +44,9 @@ class ChatFormat:
         )
         # `generation` blocks only mark what a model is trained on.
         text = re.sub(r"(\{%-?\s*)(end)?generation\b", lambda tag: tag[1] + ("endif" if tag[2] else "if true"), text)
+        # Jinja's own filter escapes HTML and sorts keys, which no model was trained on.
+        jinja.filters["tojson"] = partial(json.dumps, ensure_ascii=False)
+        self._knows_tools = "tools" in find_undeclared_variables(jinja.parse(text))
         self._template = jinja.from_string(text, {**marks, "strftime_now": lambda form: datetime.now().strftime(form)})
         added = {token["content"]: token["id"] for token in json.loads(tokenizer)["added_tokens"]}
         self._controls = re.compile("|".join(map(re.escape, added)) or "(?!)")
@@ -59,11 +64,12 @@ class ChatFormat:
         """The prompt up to the start of the reply, less its oldest turns if it is longer than `room`."""
         messages = [self._plain(message) for message in prompt.messages]
         system = messages.pop(0)["content"] if messages and messages[0]["role"] == "system" else ""
-        if prompt.tools:
-            system += _TOOLS.format(tools="\n".join(self._json(tool) for tool in prompt.tools))
+        tools = [self._json(tool) for tool in prompt.tools]
+        if tools and not self._knows_tools:
+            system += _TOOLS.format(tools="\n".join(tools))
         head = [{"role": "system", "content": system.strip()}] if system else []
         while True:
-            text = self._render(head + messages)
+            text = self._render(head + messages, [json.loads(tool) for tool in tools])
             if len(text) <= room * _LONGEST_TOKEN and len(tokens := self._encode(text)) <= room:
                 return tokens
             if len(messages) <= 1:
@@ -73,19 +79,21 @@ class ChatFormat:
                 )
             del messages[: max(1, len(messages) // 4)]
 
-    def _render(self, messages: list[Message]) -> str:
+    def _render(self, messages: list[Message], tools: list[Json]) -> str:
         try:
-            return self._template.render(messages=messages, add_generation_prompt=True, enable_thinking=False)
+            return self._template.render(
+                messages=messages, tools=tools or None, add_generation_prompt=True, enable_thinking=False
+            )
         except TemplateError as error:
             raise ModelError(f"The embedded model's chat template refused the conversation: {error}") from None
 
     def _plain(self, message: Message) -> Message:
-        """Small models' templates mostly ignore tools, so calls and results are written out in one common form."""
+        """Some templates that list tools still drop `tool_calls`, so calls are written out in the common form."""
         text = self._defuse(message.get("content") or "")
         for call in message.get("tool_calls") or ():
             name, arguments = self._json(call["function"]["name"]), self._defuse(call["function"]["arguments"])
             text += f'\n<tool_call>\n{{"name": {name}, "arguments": {arguments}}}\n</tool_call>'
-        if message["role"] == "tool":
+        if message["role"] == "tool" and not self._knows_tools:
             return {"role": "user", "content": f"<tool_response>\n{text}\n</tool_response>"}
         return {"role": message["role"], "content": text.strip()}
 
