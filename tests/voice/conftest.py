@@ -42,7 +42,7 @@ async def ring(runtime, load, speech, tmp_path, monkeypatch):
             voices = Voices(VoiceSettings(limits=Limits(**limits), cache=tmp_path), speech, speech)
             await stack.enter_async_context(voices)
             await voices.prepare(agent, line.rate)
-            await asyncio.gather(*voices._learning.values())
+            await voices.settled()
             call = Rung(voices, runtime.conversation(agent, voice=True), line)
             stack.push_async_callback(asyncio.wait, [call.task])
             stack.callback(call.task.cancel)

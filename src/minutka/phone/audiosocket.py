@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 class AudioSocketLine:
     rate = RATE
-    lead = 0.0
+    lead = 0.04  # Asterisk holds nothing, but the telephone's jitter buffer does
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer, self._loop = reader, writer, asyncio.get_running_loop()
@@ -58,7 +58,7 @@ class AudioSocketLine:
         self._send(_AUDIO, audio)
 
     def clear(self) -> None:
-        """Asterisk plays each frame as it comes, so none is waiting."""
+        """Asterisk plays each frame as it comes, so none can be taken back."""
 
     async def transfer(self, target: str) -> bool:
         _log.warning("AudioSocket can't transfer a call; connect to Asterisk by SIP for that.")

@@ -50,6 +50,8 @@ class Listener:
         self._rate, self._recogniser, self._talk, self._floor = rate, recogniser, talk, floor
         self._ear, self._loop = Ear(rate, detect), asyncio.get_running_loop()
         self._keys = ""
+        self._part = 0, ""
+        """The start of a number that has been heard: the size of its audio, and its words."""
         self._fed_at = 0.0
         self._pending: asyncio.Task[None] | None = None
         self._closed = False
@@ -76,7 +78,7 @@ class Listener:
         self._keys = "" if key == "*" else (self._keys + key.strip("#"))[:_MOST_KEYS]
         # A key's tone can pass for a voice, and must not be read as part of the number.
         self._ear.forget()
-        self._ear.speaking = False
+        self._ear.speaking, self._part = False, (0, "")
         self._decide(self._loop.time(), at_once=key == "#")
 
     def close(self) -> None:
@@ -110,13 +112,28 @@ class Listener:
 
     async def _wait_out(self, speech: bytes, ended_at: float, at_once: bool) -> None:
         try:
-            said = await self._recogniser.recognise(speech, self._rate, self._talk.agent.language) if speech else ""
+            said = await self._words_in(speech)
         except MinutkaError as error:
             return self._hand_over(Utterance("", ended_at, str(error)))
         words = f"{self._keys} {'' if cues.is_noise(said) else said}".strip()[:2000]
         if not at_once:
             await asyncio.sleep(ended_at + self._patience(words) - self._loop.time())
         self._hand_over(Utterance(words, ended_at))
+
+    async def _words_in(self, speech: bytes) -> str:
+        """The whole turn is heard anew each time, since a word or two alone are often misheard."""
+        said = await self._recognise(speech)
+        progress, (size, part) = self._talk.expects(said), self._part
+        if progress == "unknown" and part:
+            # Heard as a whole, a run of like digits across a pause can gain or lose one.
+            joined = f"{part} {await self._recognise(speech[size:])}"
+            said = joined if self._talk.expects(joined) == "complete" else said
+        elif progress == "incomplete":
+            self._part = len(speech), said
+        return said
+
+    async def _recognise(self, speech: bytes) -> str:
+        return await self._recogniser.recognise(speech, self._rate, self._talk.agent.language) if speech else ""
 
     def _patience(self, words: str) -> float:
         if not words:
@@ -133,5 +150,6 @@ class Listener:
 
     def _hand_over(self, utterance: Utterance) -> None:
         self._ear.forget()
+        self._part = 0, ""
         self._keys, self._pending, self.active, self._closed = "", None, False, False
         self._floor.caller_finished(utterance)

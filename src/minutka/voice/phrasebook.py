@@ -23,6 +23,7 @@ class Phrasebook:
     def __init__(self, synthesiser: Synthesiser, language: Language, rate: int, folder: Path) -> None:
         self._synthesiser, self._language, self._rate, self._folder = synthesiser, language, rate, folder
         self._known: dict[str, bytes] = {}
+        self._learning = asyncio.Lock()
 
     def __contains__(self, text: str) -> bool:
         return text in self._known
@@ -37,18 +38,19 @@ class Phrasebook:
     async def learn(self, texts: Iterable[str]) -> None:
         """One at a time, so that a live reply never queues behind more than one."""
         for text in texts:
-            if text in self._known:
-                self._known[text] = self._known.pop(text)
-                continue
-            name = hashlib.sha256(repr((self._synthesiser.identity, self._language, self._rate, text)).encode())
-            path = self._folder / f"{name.hexdigest()[:32]}.pcm"
-            try:
-                self._known[text] = await asyncio.to_thread(path.read_bytes)
-            except OSError:
-                audio = self._known[text] = await self.say(text)
-                await asyncio.to_thread(_store, path, audio)
+            async with self._learning:
+                self._known[text] = self._known.pop(text) if text in self._known else await self._recorded(text)
             while sum(map(len, self._known.values())) > _MOST_BYTES:
                 del self._known[next(iter(self._known))]
+
+    async def _recorded(self, text: str) -> bytes:
+        name = hashlib.sha256(repr((self._synthesiser.identity, self._language, self._rate, text)).encode())
+        path = self._folder / f"{name.hexdigest()[:32]}.pcm"
+        with suppress(OSError):
+            return await asyncio.to_thread(path.read_bytes)
+        audio = await self.say(text)
+        await asyncio.to_thread(_store, path, audio)
+        return audio
 
 
 def _store(path: Path, audio: bytes) -> None:

@@ -26,7 +26,7 @@ class Sentences:
         for sentence in filter(None, whole):
             self._say(self._shortened(sentence))
         self._held = self._shortened(rest)
-        if self._held.endswith(("!", "?")) or self._is_fixed(self._held):
+        if (self._held.endswith(("!", "?")) and "://" not in self._held) or self._is_fixed(self._held):
             self.flush()
         elif self._held:
             wait = _AFTER_A_STOP if _STOP.search(self._held) else _AFTER_A_WORD

@@ -60,6 +60,10 @@ class Voices:
         if key not in self._learning:
             self._learning[key] = asyncio.create_task(_learn(phrasebook, phrases))
 
+    async def settled(self) -> None:
+        """Wait for the phrases that are being recorded in the background."""
+        await asyncio.gather(*self._learning.values())
+
     async def converse(self, talk: Talk, line: Line, report: Callable[[VoiceEvent], None] = lambda _: None) -> None:
         """Hold a call to its end. Call `prepare` first, before the line is answered."""
         language = talk.agent.language

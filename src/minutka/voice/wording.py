@@ -45,7 +45,7 @@ def pronounced(sentence: str, agent: Agent, variables: Mapping[str, Json]) -> st
             words = spoken.pronounce_phone(value, locale)
         else:
             written, words = value, spoken.pronounce_digits(value, locale)
-        alone = rf"(?<![\w$€£+])(?<!\d[-.,:/ ])(?:{written})(?![\w%]|[-.,:/ ]\d| ?(?:₽|руб|dollar))"
+        alone = rf"(?<![^\s(«\"])(?<!\d[-.,:/ ])(?:{written})(?![\w%]|[-.,:/ ]\d| ?(?:₽|руб|dollar))"
         sentence = re.sub(alone, words, sentence)
     return spoken.pronounce(sentence, locale)
 

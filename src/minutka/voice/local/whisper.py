@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import shutil
 from pathlib import Path
 
@@ -13,16 +12,13 @@ from filelock import FileLock
 
 from minutka.voice.audio import as_floats, resampled
 from minutka.voice.local.hub import fetched
+from minutka.voice.local.mending import mended
 
 _RATE, _FRAMES_A_SECOND = 16000, 100
-_WHOLE_WINDOW, _SHORTEST_WINDOW, _MARGIN = 30, 10, 4
+# In seconds. Half of the usual window costs a quarter of the time; in a third of it, long numbers lose digits.
+_WHOLE_WINDOW, _SHORTEST_WINDOW, _MARGIN = 30, 15, 7
 _TOKENS_A_SECOND = 12
 _WAY_OUT = "Set MINUTKA_STT_MODEL to a hub name such as openai/whisper-small or to a folder, or set MINUTKA_STT."
-# What Whisper, trained on subtitles, writes for a sound with no words in it.
-_NOT_SPEECH = re.compile(
-    r"\[.*?\]|\(.*?\)|\*.*?\*|♪|^\W*you\W*$|.*(?:for watching|subtitles by|субтитр|продолжение следует|за просмотр).*",
-    re.IGNORECASE,
-)
 
 
 class Engine:
@@ -31,16 +27,11 @@ class Engine:
         self._model = WhisperModel(str(_converted(name, cache)), "cpu", compute_type="int8", cpu_threads=threads)
 
     def __call__(self, audio: bytes, rate: int, language: str) -> bytes:
-        """The cost is mostly that of the window, so a short turn gets a short one in place of the usual 30 seconds."""
         samples = as_floats(resampled(audio, rate, _RATE))[: _WHOLE_WINDOW * _RATE]
-        short = min(max(len(samples) // _RATE + _MARGIN, _SHORTEST_WINDOW), _WHOLE_WINDOW)
-        for window in sorted({short, _WHOLE_WINDOW}):
-            if (text := self._transcribe(samples, window, language)) is not None:
-                return _NOT_SPEECH.sub("", text).strip().encode()
-        return b""
+        window = min(max(len(samples) // _RATE + _MARGIN, _SHORTEST_WINDOW), _WHOLE_WINDOW)
+        return mended(self._transcribe(samples, window, language)).encode()
 
-    def _transcribe(self, samples: np.ndarray, window: int, language: str) -> str | None:
-        """None if the model ran on and on, as it can in a short window."""
+    def _transcribe(self, samples: np.ndarray, window: int, language: str) -> str:
         model = self._model
         tokenizer = Tokenizer(model.hf_tokenizer, model.model.is_multilingual, "transcribe", language)
         features = model.feature_extractor(np.pad(samples, (0, window * _RATE - len(samples))))
@@ -54,10 +45,9 @@ class Engine:
             return_scores=True,
             return_no_speech_prob=True,
         )
-        if len(result.sequences_ids[0]) >= most - len(prompt):
-            return None
+        ran_on = len(result.sequences_ids[0]) >= most - len(prompt)
         is_guess = result.no_speech_prob > 0.6 and result.scores[0] < -0.7
-        return "" if is_guess else str(tokenizer.decode(result.sequences_ids[0]))
+        return "" if ran_on or is_guess else str(tokenizer.decode(result.sequences_ids[0]))
 
 
 def _converted(name: str, cache: Path) -> Path:
