@@ -4,6 +4,7 @@ import asyncio
 import json
 import multiprocessing
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -57,13 +58,23 @@ def _deltas(move: str | list[tuple[str, dict[str, str]]]) -> Iterator[dict[str, 
             yield {"tool_calls": [{"index": index, "function": {"arguments": piece}}]}
 
 
+async def _lookup_in(request: web.Request) -> str:
+    if request.path == "/shop/status" and ORDER in await request.text():
+        return "status"
+    if request.path == f"/shop/orders/{ORDER}/delivery" and PHONE in request.query.get("phone", ""):
+        return "delivery"
+    return "other"
+
+
 class _StandIns:
     def __init__(self, delays: Delays) -> None:
         self._delays = delays
+        self._tally: Counter[str] = Counter()
 
     async def complete(self, request: web.Request) -> web.StreamResponse:
         move = _next_move(await request.json())
         choices: list[dict[str, Any]] = [{"index": 0, "delta": delta} for delta in _deltas(move)]
+        self._tally.update(passes=1, tokens=len(choices))
         choices.append({"index": 0, "delta": {}, "finish_reason": "stop" if isinstance(move, str) else "tool_calls"})
         head = {"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "scripted"}
         events = [f"data: {json.dumps(head | {'choices': [choice]})}\n\n".encode() for choice in choices]
@@ -78,11 +89,17 @@ class _StandIns:
         return response
 
     async def shop(self, request: web.Request) -> web.Response:
+        self._tally[await _lookup_in(request)] += 1
         await asyncio.sleep(self._delays.api)
         return web.json_response({"data": [{"status": "in_transit", "status_ru": "в пути"}], "date": "2027-03-05"})
 
     async def rows(self, request: web.Request) -> web.Response:
         return web.Response(body=_rows(int(request.match_info["size"])))
+
+    async def tally(self, _: web.Request) -> web.Response:
+        """The model passes, tokens and lookups since it was last asked."""
+        tally, self._tally = self._tally, Counter()
+        return web.json_response(tally)
 
 
 async def _serve(delays: Delays, port_pipe: Connection) -> None:
@@ -90,6 +107,7 @@ async def _serve(delays: Delays, port_pipe: Connection) -> None:
     app.router.add_post("/v1/chat/completions", handlers.complete)
     app.router.add_route("*", "/shop/{rest:.*}", handlers.shop)
     app.router.add_get("/rows/{size}", handlers.rows)
+    app.router.add_post("/tally", handlers.tally)
     runner = web.AppRunner(app, access_log=None)
     await runner.setup()
     await web.TCPSite(runner, "127.0.0.1", 0, backlog=2048).start()

@@ -1,0 +1,1 @@
+"""The same order-status call on Minutka, Pipecat and LiveKit Agents: `python -m benchmarks.peers`."""
