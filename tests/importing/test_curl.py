@@ -59,9 +59,8 @@ async def send_imported(text, settings, values=None):
     assert KEY not in merged.text
     agent = parse_agent(merged.text)
     assert not [warning for warning in agent.warnings if "read_only" not in warning.message]
-    examples = {name: variable.example for name, variable in agent.variables.items()}
     async with Runtime(replace(settings, secrets={each.name: each.value for each in merged.secrets})) as runtime:
-        outcome = await runtime.send(agent, merged.requests[0], examples | (values or {}))
+        outcome = await runtime.send(agent, merged.requests[0], values)
     assert outcome.ok, outcome.error
 
 

@@ -6,11 +6,10 @@ from xml.etree import ElementTree
 import pytest
 from support.api import Answer
 from support.command import minutka
-from support.embedded import embedded_model
 from support.scripted_model import Call
 from support.talking import whole
 
-from minutka import AgentError, Settings, examples, parse_agent
+from minutka import AgentError, examples, parse_agent
 from minutka.examples.serving import example_apis
 from minutka.scenarios import junit_xml, run_scenarios, scenario_from_conversation
 
@@ -55,16 +54,9 @@ def one(**keys):
     return "scenarios:\n  - name: one\n" + "".join(f"    {key}: {value}\n" for key, value in keys.items())
 
 
-@pytest.mark.parametrize("name", ["order-status", "clinic", "confirm-delivery"])
+@pytest.mark.parametrize("name", examples.NAMES)
 async def test_the_examples_pass_their_scenarios(name, settings):
     report = await run_scenarios(scenarios_of(name), example(name), settings=settings)
-    assert report.passed, report.describe()
-
-
-@pytest.mark.model
-async def test_the_example_with_no_types_passes_on_the_embedded_model():
-    agent, text = example("order-status-ru"), scenarios_of("order-status-ru")
-    report = await run_scenarios(text, agent, settings=Settings(), model=embedded_model())
     assert report.passed, report.describe()
 
 

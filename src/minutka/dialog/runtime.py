@@ -25,10 +25,12 @@ from minutka.settings import Settings
 
 
 class Runtime:
-    def __init__(self, settings: Settings | None = None, model: OpenedModel | None = None) -> None:
+    def __init__(
+        self, settings: Settings | None = None, model: OpenedModel | None = None, sender: Sender | None = None
+    ) -> None:
         self.settings = settings or Settings.from_environment()
         self._model = model or open_model(self.settings)
-        self._services = Services(self._model, Sender(self.settings))
+        self._services = Services(self._model, sender or Sender(self.settings))
 
     async def __aenter__(self) -> Self:
         return self
@@ -79,12 +81,14 @@ class Runtime:
         return Conversation(agent, _resumed_state(agent, snapshot), self._services, checkpoint, send_on_end)
 
     async def send(self, agent: Agent, request: str, variables: Mapping[str, Json] | None = None) -> Outcome:
-        """Send one request outside any conversation."""
+        """Send one request outside any conversation. A variable with no value and no default takes its `example`."""
         if request not in agent.requests:
             similar = closest(request, agent.requests)
             raise UsageError(f"the agent has no request {request}" + (f"; did you mean {similar}?" if similar else ""))
+        sent = {name: agent.variables[name] for name in agent.sends[request]}
+        examples = {name: variable.example for name, variable in sent.items() if variable.default is None}
         try:
-            state = self._new_state(agent, variables or {}, voice=False)
+            state = self._new_state(agent, {**examples, **(variables or {})}, voice=False)
         except UsageError as error:
             return Outcome(False, error=str(error), failure="not_sent")
         return await Errands(Call(agent, state, self._services)).run_silently(request)

@@ -6,7 +6,9 @@ scenarios:
       DELIVERY_REQUEST: {body: {date: 2027-03-05}}
     turns:
       - "482915"
-      - caller: "79161234567"
+      - "79161234567"
+      # Без read_only запрос POST считается записью, и в режиме steps агент сначала просит подтверждения.
+      - caller: да
         said: [Минутку, в пути]
     expect:
       sent:

@@ -35,10 +35,10 @@ def merge(found: Found, into: str | None = None) -> Merged:
     try:
         if not found.operations:
             raise Note("nothing")
-        if _fits(merged := _merge(found, into)):
+        if merged := _merge(found, into):
             return merged
         lean = replace(found, operations=list(map(_without_optional, found.operations)))
-        if _fits(merged := _merge(lean, into)):
+        if merged := _merge(lean, into):
             return replace(merged, notes=[Note("lean").worded(found.language), *merged.notes])
         raise Note("too_many", count=len(found.operations))
     except Note as note:
@@ -46,26 +46,29 @@ def merge(found: Found, into: str | None = None) -> Merged:
         raise ImportFailed("\n".join([*reasons, note.worded(found.language)])) from None
 
 
-def _fits(merged: Merged) -> bool:
-    return len(merged.text.encode()) <= MAX_BYTES
+def _fits(text: str) -> bool:
+    return len(text.encode()) <= MAX_BYTES
 
 
-def _merge(found: Found, into: str | None) -> Merged:
+def _merge(found: Found, into: str | None) -> Merged | None:
+    """None if the agent would be too large."""
     existing = read_keys(into, Report(found.language)) if into and into.strip() else {}
     additions = _Additions(existing)
     named = {additions.add(operation): operation for operation in found.operations}
+    if not _fits(dumps(additions.new)):
+        return None
     notes = [*found.notes, *(f"{name}: {note}" for name, operation in named.items() for note in operation.notes)]
     if not (into and existing):
         lines = [Note("instruction").worded(found.language), *(f"- {name}" for name in named)]
         head = {"name": found.title, "language": found.language, "instruction": "\n".join(lines) + "\n"}
         text = write_yaml(head | {section: entries for section, entries in additions.new.items() if entries})
-        return Merged(text, list(named), list(additions.secrets.values()), notes)
+        return Merged(text, list(named), list(additions.secrets.values()), notes) if _fits(text) else None
     if idle := [name for name, operation in named.items() if "run" not in operation.request]:
         notes.append(Note("name_them", names=", ".join(idle)).worded(found.language))
-    merged = Merged(with_entries(into, additions.new), list(named), list(additions.secrets.values()), notes)
-    if _fits(merged):
-        check_edit(existing, merged.text, additions.new)
-    return merged
+    if not _fits(text := with_entries(into, additions.new)):
+        return None
+    check_edit(existing, text, additions.new)
+    return Merged(text, list(named), list(additions.secrets.values()), notes)
 
 
 class _Additions:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 from itertools import count
 from urllib.parse import unquote, urlsplit
 
@@ -18,10 +19,12 @@ _BUILT_IN = ("call", "now", "result", "secret")
 _UNTELLING_LABELS = ("api", "www", "app", "rest", "com", "co", "org", "net")
 
 
+@lru_cache(maxsize=4096)
 def snake(text: str) -> str:
     return re.sub("_+", "_", repaired(_HUMP.sub("_", text[:200])).replace("-", "_")).strip("_").lower()[:64]
 
 
+@lru_cache(maxsize=4096)
 def variable_name(text: str) -> str:
     name = snake(text)
     if not name or lookalike(name):

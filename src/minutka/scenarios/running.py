@@ -39,16 +39,13 @@ async def run_scenarios(
     async with AsyncExitStack() as stack:
         model = model or await stack.enter_async_context(aclosing(open_model(settings)))
         for scenario in suite.scenarios:
-            played = []
+            stopped, played = agent_at(scenario.now or suite.now), []
             for _ in range(runs or suite.runs):
                 async with aclosing(StandIn(settings, agent, suite.api | scenario.api, live)) as api:
                     # The runtime is not entered, because leaving it would close the model.
-                    runtime = Runtime(settings, model)
-                    runtime._services.sender = api
+                    runtime = Runtime(settings, model, api)
                     try:
-                        call = runtime.conversation(
-                            agent_at(scenario.now or suite.now), scenario.variables, voice=bool(hear)
-                        )
+                        call = runtime.conversation(stopped, scenario.variables, voice=bool(hear))
                         played.append(await Play(call, api, model, hear).run(scenario))
                     except UsageError as error:
                         played.append(Run([Difference(scenario.name, str(error))]))

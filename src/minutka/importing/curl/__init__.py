@@ -110,7 +110,9 @@ def _authenticate(command: Command, user: str | None, samples: Samples, draft: D
         draft.authenticate(type="header", name="Authorization", value=value or samples.secret("token", header, hint))
     elif user:
         name, _, password = user.partition(":")
-        keys = {"user": samples.secret("user", name, draft.say("user"))} if name else {}
+        # Some APIs take the key as the user's name. A plain name is no secret: hiding "admin" would spoil responses.
+        is_plain = len(password) > 3 and re.fullmatch(r"[^\W\d_]{1,20}|\d{1,12}", name) and name.lower() != "username"
+        keys = {"user": name if is_plain else samples.secret("user", name, draft.say("user"))} if name else {}
         if not user.endswith(":"):
             keys["password"] = samples.secret("password", password or "your password", draft.say("password"))
         draft.authenticate(type="basic", **keys)

@@ -10,7 +10,8 @@ VARIABLE = "\ue000{}\ue001"
 _DOLLAR = r"\$(?:\{(?P<braced>\w+)\}|(?P<bare>[A-Z_][A-Z0-9_]*+(?![a-z])|[a-z_]\w*+(?![=\w])))"
 _SUBSHELL = r"(?P<subshell>\$\()"
 _PIECE = re.compile(
-    r"(?P<joint>[\\`](?:[ \t]++(?:#[^\n]*+)?)?\n|\\\Z)|(?P<space>[ \t\u00a0]+|\\ +(?=[-'\"]))|(?P<end>\n|;|&&|&(?=\s|\Z)|\|[^\n]*)"
+    r"(?P<joint>[\\`](?:[ \t]++(?:#[^\n]*+)?)?\n|\\\Z)|(?P<space>[ \t\u00a0]+|\\ +(?=[-'\"]))"
+    r"|(?P<end>\n|;|&&|&(?=\s|\Z)|\|[^\n]*)"
     r"|'(?P<single>[^']*)'|\$'(?P<ansi>(?:[^'\\]|\\.)*+)'|\"(?P<double>(?:[^\"\\]|\\.)*+)\""
     rf"|\\(?P<escaped>.)|(?P<open>['\"])|{_SUBSHELL}|{_DOLLAR}|(?P<plain>[^\s'\"\\$;&|`]+|.)",
     re.DOTALL,
