@@ -42,9 +42,11 @@ class Speech:
 
     async def filled(self, text: str, only: Collection[Ref] | None = None) -> str:
         """A sentence that lacks a value is replaced whole. Placeholders outside `only` are left as written."""
+        if "{" not in text:
+            return text
         sentences: list[str] = []
         excuse = self._call.phrase(Phrase.DO_NOT_KNOW)
-        for sentence in SENTENCE_END.split(text) if "{" in text else [text]:
+        for sentence in SENTENCE_END.split(text):
             used = [ref for ref in refs(sentence) if only is None or ref in only]
             if all(map(self.has_value, used)):
                 sentences.append(await self._with_values(sentence, used))

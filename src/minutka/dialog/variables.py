@@ -121,9 +121,9 @@ class Variables(Mapping[str, Json]):
         locale = self.locale
         was_said = spoken.phone_was_said if self._agent.variables[name].type == "phone" else spoken.digits_were_said
         lines = [line.text for line in self._state.transcript if line.role == "caller"]
-        for end in range(len(lines), 0, -1):
-            starts = range(end - 1, max(end - _LINES_OF_ONE_NUMBER, 0) - 1, -1)
-            if any(was_said(number, ", ".join(lines[start:end]), locale) for start in starts):
+        for count in range(1, _LINES_OF_ONE_NUMBER + 1):
+            starts = reversed(range(len(lines) - count + 1))
+            if any(was_said(number, ", ".join(lines[start : start + count]), locale) for start in starts):
                 return True
         trusted = [value for held, value in self.items() if not self._is_a_models_word(held)]
         data = [*self._state.responses.values(), *map(as_text, [*trusted, *self._state.facts.values()])]

@@ -67,8 +67,8 @@ class Acting:
         """Two lookups of different orders go in turn, since they share a variable."""
         variables = self._call.variables
         in_use = {name for read in self._reads for name in self._call.agent.sends[read]}
-        values, _ = self._values(arguments)
-        agrees = all(variables.get(name) == value for name, value in values.items() if name in in_use)
+        shared = {key: value for key, value in arguments.items() if self._toolbox.variable_of(key) in in_use}
+        agrees = all(variables.get(name) == value for name, value in self._values(shared)[0].items())
         return agrees and self._errands.can_join(list(self._reads), request)
 
     def _values(self, arguments: dict[str, Json]) -> tuple[dict[str, Json], list[str]]:
