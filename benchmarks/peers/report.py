@@ -1,5 +1,6 @@
 """The goals, and the figures behind them, as Markdown tables."""
 
+import math
 import platform
 from dataclasses import dataclass, field
 from statistics import median
@@ -9,6 +10,11 @@ from benchmarks.peers.environments import PACKAGES, pinned_version
 
 _NAMES = {"minutka": "Minutka", "pipecat": "Pipecat", "livekit": "LiveKit"}
 _TITLES = {"wait": "Wait", "cpu": "CPU for a text call", "voice": "Voice calls on one core"}
+
+_NOTES = """
+Where the model passes are equal, the difference is the runtime's; where they differ, it comes from the passes skipped.
+Waits are for text: from the caller's last message to the first word of the answer, after the filler.
+Voice calls are seconds of calls for a second of CPU, under the load shown below; no core was driven to its limit."""
 
 
 class Entry(NamedTuple):
@@ -58,6 +64,7 @@ def print_report(figures: dict[str, dict[Entry, Figures]]) -> None:
     print(f"\nPython {platform.python_version()}, {versions}")
     head = ["Measure", *_NAMES.values(), "Against the better peer", "Goal", "Model passes"]
     _print_table(head, [[row.label, *_compared(row, figures[row.measure])] for row in _ROWS])
+    print(_NOTES)
     head = ["Measure", "Set-up", "Median", "Spread", "Model passes", "Tokens"]
     _print_table(head, [_detailed(measure, *item) for measure, taken in figures.items() for item in taken.items()])
 
@@ -73,7 +80,7 @@ def _compared(row: _Row, taken: dict[Entry, Figures]) -> list[str]:
     ratio = ours.value / better.value if row.measure == "voice" else better.value / ours.value
     verdict = f"{row.goal:g}×: {'met' if ratio >= row.goal else 'missed'}" if row.goal else ""
     shown = [_shown(row.measure, figures.value) for figures in (ours, *peers)]
-    return [*shown, f"{ratio:.2f}×", verdict, f"{ours.passes:g} against {better.passes:g}"]
+    return [*shown, f"{math.floor(ratio * 100) / 100:.2f}×", verdict, f"{ours.passes:g} against {better.passes:g}"]
 
 
 def _detailed(measure: str, entry: Entry, figures: Figures) -> list[str]:
