@@ -174,6 +174,14 @@ async def test_a_recording_keeps_its_day_and_what_no_body_can_be_rebuilt_for(run
     assert report.passed, report.describe()
 
 
+async def test_a_recording_of_model_mode_does_not_expect_the_model_s_words(runtime, load, settings, api, model):
+    api.answers["/status/123"], agent = ROWS, load(OPEN_SHOP.replace("steps", "model"))
+    model.script = [Call("STATUS", {"order": "123"}), "All packed!", Call("STATUS", {"order": "123"}), "It is ready."]
+    report = await run_scenarios(await recorded(runtime, agent, ["123"]), agent, settings=settings)
+    assert report.passed, report.describe()
+    assert not model.script
+
+
 async def test_the_command(tmp_path, model):
     agent, junit = tmp_path / "shop.yaml", tmp_path / "junit.xml"
     agent.write_text("mode: steps\n" + examples.source("order-status").replace("on its way", "lost"))

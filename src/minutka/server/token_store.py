@@ -8,6 +8,8 @@ from sqlalchemy import Connection, select
 
 from minutka.exact_json import Json
 from minutka.requests.oauth import TOKEN_TIMEOUT
+from minutka.requests.outcome import RequestFailed
+from minutka.server.refusals import Refusal
 from minutka.server.vault import Vault
 from minutka.store.database import Database, insert_or_ignore, upsert
 from minutka.store.tables import options
@@ -22,7 +24,10 @@ class DatabaseTokenStore:
         self._database, self._vault = database, vault
 
     async def update(self, key: str, change: Change) -> None:
-        self._vault.seal("")  # with no key to seal it, a token must not be rotated and then lost
+        try:
+            self._vault.seal("")  # with no key to seal it, a token must not be rotated and then lost
+        except Refusal as refusal:
+            raise RequestFailed("not_sent", str(refusal)) from None
         name, holder, sealed = f"oauth:{key}", uuid4().hex, None
         while (row := await self._database.jot(_take, name, holder)) is None:  # noqa: ASYNC110 (another process)
             await asyncio.sleep(_PAUSE)
