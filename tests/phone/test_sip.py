@@ -230,6 +230,14 @@ async def is_refused(client, api, tones, folder):
     await until(lambda: all(name in client.server.output for name in ("MINUTKA_SIP_ALLOW", "MINUTKA_ROUTES")))
 
 
+async def test_a_wrong_password_and_a_taken_port_are_reported(environment, tmp_path):
+    registrar = Sipp(tmp_path, sipp.registrar("100", "another"), port=sipp.PROVIDER_PORT)
+    async with registrar, ServerProcess(**environment) as server:
+        await until(lambda: "(403 Forbidden); check MINUTKA_SIP_SERVER" in server.output)
+        code, output = await minutka("serve", "--port", 0, **environment)
+    assert code and "Address already in use" in output and "s3cret" not in server.output + output
+
+
 async def test_the_api_places_calls_that_are_busy_or_unanswered(serve, api, tones, tmp_path):
     agent = keypad("out").replace("requests:", "requests:\n  LOG: {url: API/log, run: on_end}")
     async with serve(agent, **TRUNK, **tones.settings, MINUTKA_SIP_RING_SECONDS="3") as client:

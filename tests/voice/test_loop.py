@@ -89,6 +89,15 @@ async def test_a_number_is_waited_for_through_pauses_and_answered_at_once(ring, 
     assert api.to("/status")[0].query == [("order", "482915")]
 
 
+async def test_a_round_number_is_given_a_moment_to_go_on(ring, api):
+    _, line = await asked_for_the_order(ring)
+    await line.say("forty-eight, twenty-nine, fifty")
+    await asyncio.sleep(0.5)
+    await line.say("one")
+    await line.hears("One moment")
+    assert api.received[0].query == [("order", "482951")]
+
+
 async def test_a_number_that_is_never_finished_is_read_back_digit_by_digit(ring):
     _, line = await asked_for_the_order(ring)
     ended = await line.say("4829")

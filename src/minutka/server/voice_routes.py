@@ -35,6 +35,7 @@ async def _lines_open(app: FastAPI) -> AsyncIterator[None]:
             await stack.enter_async_context(app.state.lines.open())
         except MinutkaError as error:
             _log.error("%s", error)
+            logging.getLogger("uvicorn.error").disabled = True  # it would add a traceback, and then exit
             raise
         yield
 

@@ -14,6 +14,7 @@ _TRAILS_OFF = re.compile(
     r"|wait|hold on|(?:a|one) (?:second|moment)"
     r"|и|а|но|или|это|мой|моя|на|в|с|по|для|номер|заказа|значит|сейчас|секунду|секундочку|минутку|подождите) $"
 )
+_ROUND = re.compile(r"(?:[02-9]0|ty|hundred|(?:два|три)дцать|сорок|десят|сто|сот|ста|двести) $")
 
 
 def _bare(words: str) -> str:
@@ -27,6 +28,11 @@ def is_noise(words: str) -> bool:
 def is_nod(words: str) -> bool:
     """Said while the agent has the floor, these words only show that the caller is there."""
     return bool(_NODS.fullmatch(_bare(words)))
+
+
+def ends_in_a_round_number(words: str) -> bool:
+    """«Шестьдесят» may be the start of «шестьдесят семь»."""
+    return bool(_ROUND.search(_bare(words)))
 
 
 def trails_off(words: str) -> bool:

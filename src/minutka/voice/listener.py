@@ -143,7 +143,7 @@ class Listener:
             return AFTER_PART_OF_A_NUMBER
         if cues.trails_off(words):
             return AFTER_TRAILING_OFF
-        if progress == "complete":
+        if progress == "complete" and (self._keys or not cues.ends_in_a_round_number(words)):
             # "Yes, ... but on Friday" must not send a write.
             return AFTER_YES_OR_NO if spoken.hear_yes_no(words, locale_of(self._talk.agent)).plain else 0
         return AFTER_A_KEY if self._keys else AFTER_ANY_WORDS
