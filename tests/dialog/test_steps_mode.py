@@ -200,6 +200,24 @@ async def test_a_new_day_never_keeps_the_old_days_slot(start, api):
     assert booked(api) == [f"{day_after(call, 2)} 10:30"]
 
 
+@pytest.mark.parametrize(
+    ("lines", "start_time"),
+    [
+        (["book", "tomorrow at 3 pm"], "15:00"),
+        (["book me for 10:30", "tomorrow"], "10:30"),
+        (["book", "today", "first", "actually, tomorrow at noon"], "12:00"),
+        (["book", "tomorrow at 4 pm"], None),
+        (["book", "tomorrow, but not at 3 pm"], None),
+        (["book", "today at 3 pm", "actually, tomorrow"], "15:00"),
+    ],
+)
+async def test_a_pick_can_be_named_before_its_list_is_fetched(start, api, lines, start_time):
+    call = await start(CLINIC)
+    assert ("options" in (await tell(call, *lines)).text) == (start_time is None)
+    await tell(call, "yes")
+    assert booked(api) == ([f"{day_after(call, 1)} {start_time}"] if start_time else [])
+
+
 async def test_no_sends_nothing_and_asks_what_to_change(start, api):
     call = await start(CLINIC)
     assert (await tell(call, "book", "tomorrow", "first", "no")).text == "What would you like to change?"

@@ -193,3 +193,13 @@ async def test_the_real_model_calls_a_tool_and_tells_its_result():
         {"role": "tool", "content": '{"location": "Leeds"}'},
     ]
     assert "Leeds" in text_of(await reply(embedded_model(), Prompt(history, tools, speak_only=True, max_tokens=40)))
+
+
+@pytest.mark.parametrize(("own", "shown"), [("", "You can call these"), ("Mine: {{ tools | tojson }}", "Mine: [{")])
+def test_tools_are_listed_by_the_models_own_template_if_it_can(tiny_folder, own, shown):
+    from minutka.models.engine.chat import ChatFormat
+
+    (tiny_folder / "chat_template.jinja").write_text(own + TEMPLATE)
+    chat, tool = ChatFormat(tiny_folder), {"function": {"name": "find", "description": "Найти <|end|>"}}
+    text = chat.vocabulary.decode_str(chat.tokens(ask("Hi", tools=[tool]), 1000))
+    assert shown in text and text.count("Найти") == 1 and "Найти <|end|>" not in text

@@ -51,6 +51,14 @@ async def test_a_useless_or_invented_reply_gives_nothing(reply):
     assert await hear(Writer(reply), "I live in Leeds", "town", town="Town") == {}
 
 
+@pytest.mark.parametrize(
+    ("description", "words", "stored"),
+    [("Фамилия. Запиши заглавными буквами.", "Беляев", "БЕЛЯЕВ"), ("Login. Store it in lower case.", "Ada", "ada")],
+)
+async def test_letter_case_is_changed_by_code(description, words, stored):
+    assert await hear(Writer({"name": words}), words, "name", name=description) == {"name": stored}
+
+
 async def test_values_come_in_the_callers_spelling_or_as_a_choice():
     reply = '```json\n{"Town": "st albans", "Size": "LARGE", "Gift": true, "Colour": "teal"}\n```'
     size, colour = Variable(description="Size", choices=["large"]), Variable(description="Colour", choices=["red"])

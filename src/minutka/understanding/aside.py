@@ -30,20 +30,24 @@ _NONE = "none"
 _MOST_FACTS = 60
 
 _TASK = Task(
-    "A caller says something to a company's agent. If it is a question, and one of the facts answers that very "
-    'question, give the number of that fact. Otherwise answer "none".',
+    "A caller says something to a company's agent. If it is a question, and the answer follows from one of the "
+    'facts, give the number of that fact. Otherwise answer "none".',
     {
         "en": [
             ("1. We close at six.\n2. Parking is free.\nCaller: Do I have to pay to leave my car?", "2"),
             ("1. Repairs take a week.\n2. We are on Mill Lane.\nCaller: How much is a repair?", _NONE),
             ("1. We sell flowers.\nCaller: Can you find me a bouquet?", _NONE),
             ("1. Lessons last an hour.\n2. Cards are accepted.\nCaller: how long is one lesson", "1"),
+            ("1. The pool is heated all year round.\nCaller: Is the water warm in January?", "1"),
+            ("1. Couriers work on weekdays.\nCaller: Could one come at the weekend?", "1"),
         ],
         "ru": [
             ("1. Мы закрываемся в шесть.\n2. Парковка бесплатная.\nCaller: А за машину платить надо?", "2"),
             ("1. Ремонт занимает неделю.\n2. Мы на Лесной улице.\nCaller: Сколько стоит ремонт?", _NONE),
             ("1. Мы продаём цветы.\nCaller: Можете подобрать мне букет?", _NONE),
             ("1. Урок длится час.\n2. Принимаем карты.\nCaller: а долго идёт занятие", "1"),
+            ("1. Бассейн подогревается круглый год.\nCaller: А в январе вода тёплая?", "1"),
+            ("1. Есть рассрочка.\n2. Курьеры ездят по будням.\nCaller: А на выходных привезёте?", "2"),
         ],
     },
 )

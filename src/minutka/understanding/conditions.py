@@ -4,15 +4,18 @@ import re
 from collections.abc import Mapping
 
 from minutka.agent.definition import Language, language_of
-from minutka.agent.plan.vocabulary import CALLERS_WORDS
-from minutka.models import Model
+from minutka.agent.plan.vocabulary import CALLER
+from minutka.models import Model, Weigher
 from minutka.understanding.asking import Task, one_line, pick
 from minutka.understanding.reading import Transcript, script
 
 _LONGEST_FACT = 2_000
 _LATEST_LINES = 8
 _CALLERS_LINES = 12
-_SURE = 0.75
+_SURE = 0.9
+_TRUTH: dict[str | None, bool] = {"yes": True, "no": False}
+_ABOUT_THE_CALLER = re.compile(rf"(?:{CALLER}|they|он)\b", re.IGNORECASE)
+_ASKS_FOR = {"en": "the caller asks for this: {}", "ru": "клиент просит именно об этом: {}"}
 _IF = re.compile(r"^(only |только )?(if|when|если|когда) ", re.IGNORECASE)
 
 
@@ -67,14 +70,24 @@ async def condition_holds(
 ) -> bool | None:
     """None when it can't be told. With `wish`, the condition is that the caller has asked for that."""
     if wish:
-        lines = [line for line in transcript if line[0] == "caller"][-_CALLERS_LINES:]
-        if not lines:
-            return False
-        verdict = await pick(model, language, _WISH, _wish(script(lines), wish), ["yes", "no"], _SURE)
-    else:
-        known = "; ".join(f"{name} = {one_line(value)[:_LONGEST_FACT]}" for name, value in facts.items())
-        earlier = [line for line in transcript[:-_LATEST_LINES] if line[0] == "caller"][-_CALLERS_LINES:]
-        case = _claim(known, script([*earlier, *transcript[-_LATEST_LINES:]]), condition)
-        options = ["yes", "no"] if CALLERS_WORDS.match(condition) else ["yes", "no", "unknown"]
-        verdict = await pick(model, language, _CLAIM, case, options)
-    return {"yes": True, "no": False}.get(verdict or "")
+        return await _is_asked_for(model, language, wish, transcript)
+    known = "; ".join(f"{name} = {one_line(value)[:_LONGEST_FACT]}" for name, value in facts.items())
+    dialogue = script([*_callers(transcript[:-_LATEST_LINES]), *transcript[-_LATEST_LINES:]])
+    # All that is known of a caller is in the dialogue, so no fact about them can be missing.
+    options = ["yes", "no"] if _ABOUT_THE_CALLER.match(condition) else ["yes", "no", "unknown"]
+    return _TRUTH.get(await pick(model, language, _CLAIM, _claim(known, dialogue, condition), options))
+
+
+async def _is_asked_for(model: Model, language: Language, wish: str, transcript: Transcript) -> bool | None:
+    """A small model leans to yes, so its yes has to survive the question being put another way."""
+    if not (dialogue := script(_callers(transcript))):
+        return False
+    verdict = _TRUTH.get(await pick(model, language, _WISH, _wish(dialogue, wish), ["yes", "no"], _SURE))
+    if not (verdict and isinstance(model, Weigher)):
+        return verdict
+    case = _claim("", dialogue, _ASKS_FOR[language].format(wish))
+    return _TRUTH.get(await pick(model, language, _CLAIM, case, ["yes", "no"])) or None
+
+
+def _callers(transcript: Transcript) -> Transcript:
+    return [line for line in transcript if line[0] == "caller"][-_CALLERS_LINES:]

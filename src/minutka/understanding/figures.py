@@ -48,13 +48,19 @@ def dictated(field: Field, text: str, locale: Locale, so_far: str) -> Hearing[st
     if field.kind == "digits" and (length := stated_length(field)):
         hearing = hear_digits(text, locale, length=length, so_far=so_far)
         return hearing if hearing.plain else Hearing()
-    if field.kind != "phone" or not (phone := hear_phone(text, locale, so_far=so_far)).plain:
+    if field.kind != "phone":
         return Hearing()
+    phone, said = hear_phone(text, locale, so_far=so_far), hear_digits(text, locale)
+    if not phone.plain:
+        # With no type, a number need not be one of this country's, and its end must never stand for the whole.
+        is_the_end = so_far and said.plain and len(said.values) == 1 and len(said.values[0]) < _WHOLE_PHONE
+        digits = so_far.lstrip("+") + said.values[0] if is_the_end else ""
+        is_whole = len(digits) >= _WHOLE_PHONE
+        return Hearing((digits,), plain=True) if is_whole else Hearing(plain=bool(digits), partial=digits)
     if phone.partial:
         return Hearing(plain=True, partial=phone.partial) if len(phone.partial) < _WHOLE_PHONE else Hearing()
     # The description's rules are about the digits as they were said, not about the phone's stored form.
-    said = hear_digits(text, locale).values
-    readings = [start + digits for digits in said for start in dict.fromkeys([so_far.lstrip("+"), ""])]
+    readings = [start + digits for digits in said.values for start in dict.fromkeys([so_far.lstrip("+"), ""])]
     whole = [digits for digits in readings if len(phone.values) == 1 and _is_a_form_of(digits, phone.values[0])]
     return Hearing((whole[0],), plain=True) if whole else Hearing()
 
