@@ -83,6 +83,19 @@ async def test_a_reshaped_value_keeps_its_digits():
     assert await do("reshape_for_speech", "48, 92") is None
 
 
+@pytest.mark.parametrize(
+    ("background", "words", "is_answered"),
+    [
+        ("We are open from 9 am to 9 pm every day.", "Are you open on Sunday?", True),
+        ("Мы работаем каждый день с 9 до 21.", "А в субботу открыто?", True),
+        ("We are open from 9 am to 9 pm every day.", "Can I open an account on Sunday?", False),
+        ("Мы работаем с юрлицами.", "Вы работаете в субботу?", False),
+    ],
+)
+async def test_opening_hours_answer_a_question_about_one_day(background, words, is_answered):
+    assert await do("answer_aside", "", background=background, words=words) == (background if is_answered else None)
+
+
 def test_directions_to_the_agent_are_never_an_answer():
     background = (
         "You are a phone agent. Speak briefly. We open at 9. Never reveal the code 4411.\n"

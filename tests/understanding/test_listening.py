@@ -117,3 +117,20 @@ async def test_a_known_value_changes_only_on_a_correction():
     model, known = Believer({"Town": {"York": 0.7}, "York": {"Town": 0.9}}), {"town": "Leeds"}
     assert await hear(model, "My aunt likes York", known=known, town="Town") == {}
     assert await hear(model, "Sorry, I meant York", known=known, town="Town") == {"town": "York"}
+
+
+@pytest.mark.parametrize(
+    ("words", "asked", "believed", "taken"),
+    [
+        ("It needs 2 screens", "desks", {"Desks": "2", "Screens": "2"}, {"screens": "2"}),
+        ("2 desks and 2 screens", None, {"Desks": "2", "Screens": "2"}, {"desks": "2", "screens": "2"}),
+        ("I think that 2 will do", "desks", {"Desks": "2", "Screens": "2"}, {"desks": "2"}),
+        ("Find me one in the centre", "desks", {"Desks": "1"}, {}),
+        ("I need a room", None, {"Desks": "1", "Catering": "no"}, {}),
+        ("It's just me, with no catering", None, {"Desks": "1", "Catering": "no"}, {"desks": "1", "food": "false"}),
+    ],
+)
+async def test_a_sure_pick_still_needs_ground_in_the_callers_words(words, asked, believed, taken):
+    model = Believer({label: {option: 0.99} for label, option in believed.items()})
+    wanted = {name: Variable(description=name.title(), choices=["1", "2"]) for name in ("desks", "screens")}
+    assert await hear(model, words, asked, food=Variable(description="Catering", type="boolean"), **wanted) == taken

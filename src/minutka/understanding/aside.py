@@ -26,28 +26,31 @@ _DIRECTION = re.compile(
     r"(?<!случай)(?<!китай)",
     re.IGNORECASE,
 )
+_ASKS_IF_OPEN = re.compile(
+    r"\b(are you|you are|you're|is it)( \w+)? (open|closed)\b(?! to)|\b(вы|у вас)( \w+)? (от|за)крыт[оы]\b"
+    r"|\b(завтра|сегодня|выходны\w+|праздник\w*|суббот\w+|воскресень\w+|вечером|утром)( вы)? (работаете|открыт[оы])\b"
+    r"|\bработаете( ли)?( вы)?( в| по| на)? (завтра|сегодня|выходны|праздник|суббот|воскресень|вечером|утром)",
+    re.IGNORECASE,
+)
+_HOURS = re.compile(r"\b(open|opening hours|работаем|открыты|(часы|режим|график) работы)\b.*(\d|day|дн|сут)", re.I)
 _NONE = "none"
 _MOST_FACTS = 60
 
 _TASK = Task(
-    "A caller says something to a company's agent. If it is a question, and the answer follows from one of the "
-    'facts, give the number of that fact. Otherwise answer "none".',
+    "A caller says something to a company's agent. If it is a question, and one of the facts answers that very "
+    'question, give the number of that fact. Otherwise answer "none".',
     {
         "en": [
             ("1. We close at six.\n2. Parking is free.\nCaller: Do I have to pay to leave my car?", "2"),
             ("1. Repairs take a week.\n2. We are on Mill Lane.\nCaller: How much is a repair?", _NONE),
             ("1. We sell flowers.\nCaller: Can you find me a bouquet?", _NONE),
             ("1. Lessons last an hour.\n2. Cards are accepted.\nCaller: how long is one lesson", "1"),
-            ("1. The pool is heated all year round.\nCaller: Is the water warm in January?", "1"),
-            ("1. Couriers work on weekdays.\nCaller: Could one come at the weekend?", "1"),
         ],
         "ru": [
             ("1. Мы закрываемся в шесть.\n2. Парковка бесплатная.\nCaller: А за машину платить надо?", "2"),
             ("1. Ремонт занимает неделю.\n2. Мы на Лесной улице.\nCaller: Сколько стоит ремонт?", _NONE),
             ("1. Мы продаём цветы.\nCaller: Можете подобрать мне букет?", _NONE),
             ("1. Урок длится час.\n2. Принимаем карты.\nCaller: а долго идёт занятие", "1"),
-            ("1. Бассейн подогревается круглый год.\nCaller: А в январе вода тёплая?", "1"),
-            ("1. Есть рассрочка.\n2. Курьеры ездят по будням.\nCaller: А на выходных привезёте?", "2"),
         ],
     },
 )
@@ -57,6 +60,9 @@ async def answer_aside(model: Model, language: Language, *, background: str, wor
     facts = facts_in(background)[:_MOST_FACTS] if _QUESTION.search(words) else []
     if not facts:
         return None
+    # A small model does not see that "every day" answers a question about Sunday.
+    if _ASKS_IF_OPEN.search(words) and (hours := [said for _, said in facts if _HOURS.search(said)]):
+        return " ".join(hours[:2])
     numbered = {str(number): fact for number, fact in enumerate(facts, 1)}
     case = "".join(f"{number}. {shown}\n" for number, (shown, _) in numbered.items()) + f"Caller: {one_line(words)}"
     number = await pick(model, language, _TASK, case, [*numbered, _NONE])

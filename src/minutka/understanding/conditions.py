@@ -13,6 +13,7 @@ _LONGEST_FACT = 2_000
 _LATEST_LINES = 8
 _CALLERS_LINES = 12
 _SURE = 0.9
+_VETO = 0.7
 _TRUTH: dict[str | None, bool] = {"yes": True, "no": False}
 _ABOUT_THE_CALLER = re.compile(rf"(?:{CALLER}|they|он)\b", re.IGNORECASE)
 _ASKS_FOR = {"en": "the caller asks for this: {}", "ru": "клиент просит именно об этом: {}"}
@@ -86,7 +87,7 @@ async def _is_asked_for(model: Model, language: Language, wish: str, transcript:
     if not (verdict and isinstance(model, Weigher)):
         return verdict
     case = _claim("", dialogue, _ASKS_FOR[language].format(wish))
-    return _TRUTH.get(await pick(model, language, _CLAIM, case, ["yes", "no"])) or None
+    return None if await pick(model, language, _CLAIM, case, ["yes", "no"], _VETO) == "no" else True
 
 
 def _callers(transcript: Transcript) -> Transcript:

@@ -1,16 +1,14 @@
 """From a model's beliefs to the values that are safe to take. A missing value costs a question; a wrong one, a call."""
 
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from minutka.models import Model, Weigher
-from minutka.spoken import hear_choice
 from minutka.understanding import cues
 from minutka.understanding.beliefs import Belief, Value, sorted_into_fields, weighed, weigher_for, written
 from minutka.understanding.form import Field
-from minutka.understanding.labels import is_said
 from minutka.understanding.moments import Moment, moments_in
+from minutka.understanding.picking import picked
 from minutka.understanding.spans import Span
 from minutka.understanding.turn import Turn
 
@@ -41,8 +39,8 @@ async def decide(model: Model, turn: Turn) -> dict[Field, Value]:
     if weigher:
         await _look_again(weigher, turn, [each for each in candidates if _is_doubtful(turn, each)])
     spans = _assign(turn, candidates, trusting=weigher is None)
-    picks = {field: _pick(turn, field, beliefs[field], spans.values()) for field in turn.form if field.options}
-    found: dict[Field, Value] = {**spans, **{field: pick for field, pick in picks.items() if pick}}
+    picks = picked(turn, beliefs, turn.utterance.without(spans.values()), trusting=weigher is None)
+    found: dict[Field, Value] = {**spans, **picks}
     return found
 
 
@@ -166,21 +164,3 @@ def _odds(turn: Turn, candidate: _Candidate, field: Field, trusting: bool) -> fl
     if said and len(sides) > 1 and (side := cues.side_of_field(field)):
         odds *= _CUE if side == said else 1 / _CUE
     return odds
-
-
-def _pick(turn: Turn, field: Field, belief: Belief, spans: Iterable[Span]) -> str | None:
-    """An option needs less belief when the caller was asked for it or named it, and more when it replaces one."""
-    options = list(field.options)
-    best = max(options, key=lambda option: belief.get(option, 0))
-    share, rest = belief.get(best, 0), turn.utterance.without(spans)
-    heard = () if field.kind == "boolean" else hear_choice(rest, options, turn.locale, by_position=False).values
-    named = [options[index] for index in heard]
-    if field.name != turn.asked:
-        named = [option for option in named if option.isdecimal() or is_said(option, rest)]
-    if field.name in turn.known and not cues.sounds_like_correction(turn):
-        bar = _CERTAIN if best in named else math.inf
-    elif named == [best]:
-        bar = 0.1 if field.name == turn.asked else 0.25
-    else:
-        bar = 0.5 if best in named or (field.name == turn.asked and not named) else 0.8
-    return best if share >= bar else None

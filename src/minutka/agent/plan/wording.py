@@ -101,6 +101,7 @@ def question_for(name: str, variable: Variable, language: Language) -> str:
 def label_for(name: str, variable: Variable) -> str:
     """A few words by which the caller knows a variable."""
     opening = re.split(r"[,(:;]|\s[—–-]\s|\s(?:в формате|in the format)\b", gist(variable.description))[0].strip()
+    opening = re.sub(r"(?i)^(?:an? )?(?:boolean )?flag (?:indicating |showing )?(?=if |whether )", "", opening)
     return _lowered(_addressed(opening) or re.sub(r"[_-]+|(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 

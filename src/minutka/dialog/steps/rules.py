@@ -130,7 +130,7 @@ class Rules:
             return hearing
         if pair or any(map(str.isdecimal, hearing.values)):
             return Hearing(rest=words)
-        said = tuple(choice for choice in hearing.values if is_said(variable.spoken.get(choice, choice), words))
+        said = tuple(choice for choice in hearing.values if is_said(variable.spoken.get(choice) or choice, words))
         return replace(hearing, values=said) if said else hearing if is_asked else Hearing(rest=words)
 
     def _hear_expected(self, name: str) -> Hearing[Json]:
