@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
+import msgspec
+
 from minutka import exact_json
 from minutka.agent.agent import Agent
 from minutka.agent.definition import language_of
@@ -12,7 +14,6 @@ from minutka.agent.names import repaired
 from minutka.agent.paths import Location
 from minutka.agent.writing import write_yaml
 from minutka.console.editing.edits import names_in, readable
-from minutka.console.editing.forms import read_value
 from minutka.console.editing.renaming import entries_of
 from minutka.console.editing.view import SENT_KEYS, sample_names
 from minutka.console.objections import Objection
@@ -48,7 +49,8 @@ def lone_request(text: str, name: str, reads: bool = False) -> str:
     used = {path.partition(".")[0] for path in sample_names(whole)} | entries_of(whole, "save").keys()
     declared = entries_of(data, "variables")
     variables = {one: _variable(one, declared) for one in names_in(data, "variables") if one in used}
-    lone = {"name": "trial", "language": language_of(as_text(data.get("instruction"))), "instruction": name}
+    lone: dict[str, Json] = {"name": "trial", "instruction": name}
+    lone["language"] = language_of(as_text(data.get("instruction")))
     lone |= _only(data, ("language", "timezone", "country")) | {"variables": variables, "requests": {name: request}}
     lone["auth"] = _only(data.get("auth"), (as_text(request.get("auth")),))
     lone["results"] = dict.fromkeys(entries_of(data, "results"), "-")
@@ -108,16 +110,19 @@ class _Tree:
         branch: dict[str, Json] = {"count": len(value), "is_list": isinstance(value, list)}
         is_first = isinstance(location[-1], str) or location[-1] == 0
         if is_first and self._room > 0:
-            self._room -= min(len(value), PAGE) + 1
+            self._room -= 1 if isinstance(value, list) else len(value)
             branch["page"] = self.page(value, location, 0)
         return row | branch
 
 
 def _document(response: Response) -> Json:
     try:
-        return read_value(response.body.decode(response.charset or "utf-8").removeprefix("\ufeff"))
-    except (UnicodeError, LookupError):
+        text = response.body.decode(response.charset or "utf-8").removeprefix("\ufeff")
+        return exact_json.decode(text)
+    except (UnicodeError, LookupError, RecursionError):
         return ""  # the preview says why
+    except msgspec.DecodeError:
+        return text
 
 
 def _brief(value: Json) -> str:

@@ -1,6 +1,7 @@
 """A process for parsing and comparing. In a thread, that work would take the interpreter from live calls."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -31,7 +32,7 @@ class Worker:
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         try:
-            return await asyncio.wrap_future(self.start().submit(partial(work, *args, **kwargs)))
+            return await asyncio.wrap_future(self.start().submit(_uncollected, partial(work, *args, **kwargs)))
         except BrokenProcessPool:
             self._pool = None
             raise Objection(503, "The work was cut short. Try again.", "Работа прервалась. Повторите.") from None
@@ -41,8 +42,19 @@ class Worker:
             await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
 
 
+def _uncollected(work: Callable[[], T]) -> T:
+    """Otherwise the collector would scan a large response again and again while it is parsed."""
+    gc.disable()
+    try:
+        return work()
+    finally:
+        gc.enable()
+
+
 def _settle_in() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the server stops it in order
+    if hasattr(os, "nice"):
+        os.nice(5)  # on a busy machine, calls go first
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     import_module("minutka.console.editing.view")
     import_module("minutka.console.responses")

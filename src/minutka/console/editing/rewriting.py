@@ -141,7 +141,7 @@ class _Splicer:
         for before, key, value in zip(old, node.children[::2], node.children[1::2], strict=True):
             name = renamed.get(before, before)
             if name not in new:
-                splices.append(self._removal(key, value, indent, keeps_comments=not isinstance(old[before], dict)))
+                splices.append(self._removal(key, value, indent))
             elif (inner := self.within(value, old[before], new[name])) is None:
                 splices.append(self._replacement(key, value, indent, self._lines(name, new[name])))
             else:
@@ -151,9 +151,9 @@ class _Splicer:
         after = self._line_end(node.end) + 1
         return [*splices, (after, after, "".join(f"{indent}{line}\n" for line in lines))]
 
-    def _removal(self, key: _Node, value: _Node, indent: str, keeps_comments: bool) -> _Splice:
+    def _removal(self, key: _Node, value: _Node, indent: str) -> _Splice:
         end = self._line_end(value.end)
-        comments = _comments(self._text, key.start, end, key, value) if keeps_comments else []
+        comments = _comments(self._text, key.start, end, key, value)
         return self._line_start(key.start), end + 1, "".join(f"{indent}{comment}\n" for comment in comments)
 
     def _replacement(self, key: _Node, value: _Node, indent: str, lines: list[str]) -> _Splice:

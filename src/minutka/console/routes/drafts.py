@@ -108,6 +108,7 @@ async def draft_view(workspace: Workspace, name: str) -> dict[str, Json]:
     agent = await agents.get(name)
     is_live = bool(agent.published) and agent.draft == await agents.text_of(name, agent.published or 0)
     state = {"revision": agent.revision, "published": agent.published, "is_live": is_live}
+    state["has_embedded_model"] = not workspace.service.options.describe()["model_url"]
     view = await workspace.worker.run(view_of, agent.draft, agent.scenarios)
     return view | state | {"stamp": _stamp(agent), "secrets": workspace.secret_names()}
 

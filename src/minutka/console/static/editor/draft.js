@@ -127,6 +127,7 @@ class Draft {
   }
 
   #type(edit) {
+    if (JSON.stringify(edit.value) === JSON.stringify(edit.was)) return;
     const last = this.#queue.at(-1);
     if (last && !last.wasSent && isSamePlace(last, edit)) last.value = edit.value;
     else this.#queue.push(edit);
@@ -157,7 +158,8 @@ class Draft {
     this.isOffline = false;
     if (view.conflict) return this.#settle(edit, view);
     this.#queue.shift();
-    const isOnlyOurs = view.edited[0] === this.view.revision && view.edited[1] === view.revision;
+    const isOnlyOurs = view.edited[0] === this.view.revision && view.edited[1] === view.revision
+      && (edit.op === "scenarios" || view.scenarios.text === this.view.scenarios.text);
     this.take(view, !isOnlyOurs);
   }
 

@@ -2,7 +2,7 @@
 
 import { url } from "../lib/api.js";
 import { askName, confirmDeletion } from "../lib/dialogs.js";
-import { button, card, empty, fill, h, keepingFocus, note, tick } from "../lib/dom.js";
+import { button, card, changes, empty, fill, h, keepingFocus, note, tick } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { go } from "../lib/router.js";
 import { findingsOf, form } from "./form.js";
@@ -35,20 +35,21 @@ async function rename(draft, section, entry) {
 }
 
 function remove(draft, section, entry) {
-  const text = t("Places that still use it will be marked as mistakes.", "Места, где он ещё используется, будут отмечены как ошибки.");
+  const text = t("Places that still use it will be marked as mistakes.", "Места, где это название ещё используется, будут отмечены как ошибки.");
   return confirmDeletion(t(`Delete ${entry}?`, `Удалить ${entry}?`), text, () => draft.change({ op: "remove", section, entry }));
 }
 
 function list(draft, section, chosen) {
   const memory = `search:${section}`;
   const links = h("nav.entries", { "aria-label": SECTIONS[section].title });
-  let drawn;
+  const isNew = changes();
   const draw = () => {
     const wanted = (draft.panels.get(memory) ?? "").toLowerCase();
     const marks = new Map(findingsOf(draft, (one) => one.section === section).reverse().map((one) => [one.entry, one.kind]));
-    const rows = draft.entries(section).map(({ name, fields }) => [name, SECTIONS[section].gist(fields) ?? "", marks.get(name)]);
+    const saved = new Set(draft.entries("requests").flatMap(({ fields }) => fields.save ?? []).map(([name]) => name));
+    const rows = draft.entries(section).map(({ name, fields }) => [name, SECTIONS[section].gist(fields) || (saved.has(name) ? t("From a response", "Из ответа сервиса") : ""), marks.get(name)]);
     const shown = rows.filter(([name, gist]) => `${name} ${gist}`.toLowerCase().includes(wanted));
-    if (drawn === (drawn = JSON.stringify(shown))) return;
+    if (!isNew(JSON.stringify(shown))) return;
     const link = ([name, gist, mark]) => h("a", { href: addressOf(draft, section, name), id: `entry-${name}`, ariaCurrent: name === chosen ? "page" : null },
       h("b", name), mark && h(`span.dot.${mark}`, { title: mark === "bad" ? t("Has mistakes", "Есть ошибки") : t("Has advice", "Есть совет") }), h("small", gist));
     keepingFocus(() => fill(links, shown.map(link)));

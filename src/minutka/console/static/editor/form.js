@@ -1,7 +1,7 @@
 // The fields of one entry, each with its mistakes beside it.
 
 import { start } from "../lib/api.js";
-import { fill, h, note } from "../lib/dom.js";
+import { changes, fill, h, note } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { CONTROLS } from "./controls.js";
 import { WORDS } from "./labels.js";
@@ -17,13 +17,12 @@ export function findingsOf(draft, matches) {
 }
 
 function notes(draft, place, extra = () => []) {
-  let drawn;
+  const isNew = changes();
   return draft.watch(h(".notes", { "aria-live": "polite" }), (element) => {
     const found = findingsOf(draft, (one) => one.section === place.section && one.entry === place.entry && one.key === place.key);
     const content = h("", found.map((one) => note(one.kind, one.message)), extra());
     // Redrawing the same notes would take a button from under a click.
-    if (content.textContent !== drawn) fill(element, [...content.children]);
-    drawn = element.textContent;
+    if (isNew(content.textContent)) fill(element, [...content.children]);
   });
 }
 

@@ -19,7 +19,10 @@ function steps(draft) {
   }
   const row = ([step, depth, text], index) => h("li", h("span.step", step === rows[index - 1]?.[0] ? "" : step),
     h("span", { style: { paddingLeft: `${depth}em` } }, text));
-  return h("ol.steps", rows.map(row));
+  const mode = draft.view.entries.agent[0].fields.mode?.toLowerCase() ?? (draft.view.has_embedded_model ? "steps" : "model");
+  const ledByModel = t("The model leads this call, and may depart from the steps. To have them followed exactly, set “Who leads the call” under “More settings”.",
+    "Разговор ведёт модель, и она может отступать от шагов. Чтобы они выполнялись строго, измените «Кто ведёт разговор» в разделе «Дополнительно».");
+  return [h("ol.steps", rows.map(row)), mode === "model" && h("p.hint", ledByModel)];
 }
 
 export default function instructionTab(draft) {

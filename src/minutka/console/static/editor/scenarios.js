@@ -2,7 +2,7 @@
 
 import { job, post, url } from "../lib/api.js";
 import { confirmDeletion } from "../lib/dialogs.js";
-import { badge, button, card, empty, fill, h, note, tick } from "../lib/dom.js";
+import { badge, button, card, changes, empty, fill, h, note, tick } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { go } from "../lib/router.js";
@@ -30,11 +30,15 @@ export function scenarioGate(draft) {
   if (!draft.view.scenarios.text.trim()) return { passed() {} };
   const element = h(".stack.tight", { role: "status" }, note("info", RUNNING));
   const anyway = tick(t("Publish all the same", "Всё равно опубликовать"));
-  const refuse = (...content) => Boolean(fill(element, content, anyway)) && false;
+  const refuse = (content) => {
+    fill(element, content, anyway);
+    return false;
+  };
   const running = job(`${draft.path}/scenarios/run`).then((results) => {
     const failed = results.filter((result) => !result.passed);
     if (failed.length) return refuse(failed.map((result) => [h(".row", verdict(result), h("b", result.name)), differences(result)]));
-    return fill(element, note("good", `${t("Scenarios passed", "Сценариев пройдено")}: ${results.length}`));
+    fill(element, note("good", `${t("Scenarios passed", "Сценариев пройдено")}: ${results.length}`));
+    return true;
   }, (error) => refuse(note("bad", error.message)));
   return {
     element,
@@ -55,7 +59,8 @@ export default function scenariosTab(draft) {
   async function run() {
     await draft.saved();
     const { text, scenarios } = draft.view;
-    draw((outcome = { message: note("info", RUNNING) }));
+    outcome = { message: note("info", RUNNING) };
+    draw();
     outcome = await job(`${draft.path}/scenarios/run`).then((results) => ({ results, of: text + scenarios.text }), (error) => ({ message: note("bad", error.message) }));
     draw();
   }
@@ -81,7 +86,9 @@ export default function scenariosTab(draft) {
   }
 
   const runButton = button(t("Run them all", "Запустить все"), run, "primary");
-  let drawn;
-  draft.watch(list, () => drawn === (drawn = draft.view.stamp) || draw());
-  return h(".halves.top", list, area);
+  const isNew = changes();
+  draft.watch(list, () => isNew(draft.view.stamp) && draw());
+  const text = h("details.card", { open: draft.panels.get("scenarios"), ontoggle: () => draft.panels.set("scenarios", text.open) },
+    h("summary", t("Edit as text", "Править как текст")), area);
+  return h(".stack.column", list, text);
 }

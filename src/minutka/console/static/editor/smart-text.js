@@ -38,6 +38,11 @@ export function smartText({ value, onChange, names, oneLine, kind = "", ...prope
     area.setAttribute("aria-activedescendant", offers.length ? `${menu.id}-${chosen}` : "");
   }
 
+  function move(step) {
+    chosen = (chosen + step + offers.length) % offers.length;
+    drawMenu();
+  }
+
   function close() {
     offers = [];
     drawMenu();
@@ -58,12 +63,11 @@ export function smartText({ value, onChange, names, oneLine, kind = "", ...prope
     box.paint();
   };
   area.onkeydown = (event) => {
-    const step = { ArrowDown: 1, ArrowUp: offers.length - 1 }[event.key];
-    if (offers.length && step !== undefined) (chosen = (chosen + step) % offers.length), drawMenu();
-    else if (offers.length && ["Enter", "Tab"].includes(event.key)) accept(offers[chosen]);
-    else if (offers.length && event.key === "Escape") close();
-    else if (!(oneLine && event.key === "Enter")) return ["ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key) ? close() : undefined;
-    event.preventDefault();
+    const take = () => accept(offers[chosen]);
+    const action = offers.length && { ArrowDown: () => move(1), ArrowUp: () => move(-1), Enter: take, Tab: take, Escape: close }[event.key];
+    if (action || (oneLine && event.key === "Enter")) event.preventDefault();
+    if (action) action();
+    else if (["ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key)) close();
   };
   area.onblur = area.onclick = close;
   box.paint();

@@ -7,6 +7,7 @@ import { findingsOf } from "./form.js";
 function goToLine(area, line) {
   const lines = area.value.split("\n");
   const from = lines.slice(0, line - 1).reduce((length, text) => length + text.length + 1, 0);
+  area.closest("details")?.setAttribute("open", "");
   area.focus();
   area.setSelectionRange(from, from + (lines[line - 1]?.length ?? 0));
   area.scrollTop = (area.scrollHeight * (line - 1)) / lines.length - area.clientHeight / 2;

@@ -81,8 +81,10 @@ class Uses {
     const others = allSaved.filter((row) => row !== saved);
     const taken = others.find(([name]) => name === variable);
     if (taken) throw new Error(t(`${variable} already takes ${taken[1]}. Choose another name.`, `В ${variable} уже сохраняется ${taken[1]}. Выберите другое название.`));
-    this.draft.set(this.save, variable ? [...others, [variable, path]] : others);
+    const rows = saved ? allSaved.map((row) => (row === saved ? [variable, path] : row)) : [...allSaved, [variable, path]];
+    this.draft.set(this.save, variable ? rows : others);
     this.draft.set(this.show, [...allShown.filter((line) => line !== shown), ...(isShown ? [path] : [])].join("\n"));
+    this.draft.saved();
     this.onChange();
     this.draft.onRedraw();
   }

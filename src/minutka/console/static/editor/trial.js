@@ -2,7 +2,7 @@
 
 import { call, get, post } from "../lib/api.js";
 import { dialog } from "../lib/dialogs.js";
-import { badge, button, card, fill, h, labelled, note, pairs, whileBusy } from "../lib/dom.js";
+import { badge, button, card, changes, fill, h, labelled, note, pairs, whileBusy } from "../lib/dom.js";
 import { duration, number, size } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { responseTree } from "./tree.js";
@@ -37,10 +37,10 @@ class Trial {
     const submit = h("button.primary", { id: "send-trial" }, t("Send a trial request", "Отправить пробный запрос"));
     const onsubmit = (event) => (event.preventDefault(), whileBusy(submit, () => this.send(), (error) => this.fail(error)));
     const inputs = h(".stack.tight");
-    let drawn;
+    const isNew = changes();
     this.draft.watch(inputs, () => {
       const names = this.draft.entry("requests", this.request)?.samples ?? [];
-      if (drawn !== (drawn = names.join())) fill(inputs, names.map((name) => this.sampleInput(name)));
+      if (isNew(names.join())) fill(inputs, names.map((name) => this.sampleInput(name)));
       if (this.id && this.previewed !== this.draft.view.revision) this.showPreview();
     });
     return h("aside.trying", card(t("Try it", "Проверка запроса"), h("form.stack", { onsubmit }, inputs, submit), this.outcome));

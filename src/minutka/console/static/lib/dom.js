@@ -23,6 +23,16 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** A function that tells whether its argument differs from the one before, so that a redraw can be skipped. */
+export function changes() {
+  let last = Symbol("nothing yet");
+  return (state) => {
+    const isNew = state !== last;
+    last = state;
+    return isNew;
+  };
+}
+
 /** Runs an action once at a time, with its button marked busy, and shows what goes wrong. */
 export async function whileBusy(element, action, report = (error) => toast(error.message, "bad")) {
   if (element.ariaBusy === "true") return;

@@ -61,7 +61,7 @@ function charts(totals, count, agent) {
       figure(t("Caller's wait", "Ожидание ответа"), duration(meanWait(totals.days))),
       figure(t("Failed requests", "Ошибок в запросах"), percent(sum(totals.requests, "failures"), sum(totals.requests, "runs")))),
     h(".halves", card(t("Conversations by day", "Разговоры по дням"), columns(days, (rows) => sum(rows, "calls"), number)),
-      card(t("Caller's wait", "Ожидание ответа"), columns(days, meanWait, duration),
+      card(t("Caller's wait", "Ожидание ответа"), h(".info", columns(days, meanWait, duration)),
         h("p.hint", t("Each conversation's longest wait for a reply, averaged.", "Самая долгая пауза перед ответом в разговоре, в среднем за день.")))),
     card(t("How they ended", "Чем закончились"), endings(totals.days, agent)),
     card(t("Requests", "Запросы"), requests(totals.requests)),

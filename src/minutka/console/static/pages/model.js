@@ -24,7 +24,10 @@ export function modelForm(settings) {
   const outcome = h(".notes", { role: "status" });
   const current = Object.keys(PROVIDERS).find((one) => PROVIDERS[one].url === (settings.model_url ?? "")) ?? "other";
   const provider = select(Object.entries(PROVIDERS).map(([one, { title }]) => [one, title]), current, { disabled: isFixed });
-  const fit = () => (about.hidden = !(remote.hidden = provider.value === "embedded"));
+  const fit = () => {
+    remote.hidden = provider.value === "embedded";
+    about.hidden = !remote.hidden;
+  };
   provider.onchange = () => {
     [address.value, name.value, key.value] = [PROVIDERS[provider.value].url, PROVIDERS[provider.value].model, ""];
     fill(outcome);
@@ -41,7 +44,8 @@ export function modelForm(settings) {
   const test = reporting(async () => {
     fill(outcome, note("info", t("Asking the model. A first download can take many minutes.", "Спрашиваем модель. Первая загрузка может занять много минут.")));
     const { text, seconds } = await job("/model/try", changes());
-    return t(`It answered in ${duration(seconds)}: “${text}”`, `Ответила за ${duration(seconds)}: «${text}»`);
+    const next = isFixed ? "" : t("\nTo switch to it, press “Use this model”.", "\nЧтобы перейти на неё, нажмите «Использовать эту модель».");
+    return t(`It answered in ${duration(seconds)}: “${text}”`, `Ответила за ${duration(seconds)}: «${text}»`) + next;
   });
   const save = reporting(async () => {
     await call("PATCH", "/api/settings", changes());

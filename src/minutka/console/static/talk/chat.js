@@ -10,7 +10,10 @@ export class Chat {
   values = new Map();
   problem = "";
   voice = null;
+  /** A spoken call's turns so far. */
+  heard = null;
   isPreparing = false;
+  isDropped = false;
   onChange = () => {};
   #turns = Promise.resolve();
 
@@ -30,15 +33,22 @@ export class Chat {
     return this.#turn(text, () => stream(url`/conversations/${this.id}/say`, { text }, (event) => this.#take(event)));
   }
 
+  /** Also for a call whose microphone the browser is still asking about. */
+  dropMicrophone() {
+    this.isDropped = true;
+    this.voice?.hangUp();
+  }
+
   finish() {
-    if (this.voice) return this.voice.hangUp();
-    return this.#turn(null, () => this.isOpen && call("POST", url`/api/conversations/${this.id}/finish`));
+    this.dropMicrophone();
+    return this.voice || this.#turn(null, () => this.isOpen && call("POST", url`/api/conversations/${this.id}/finish`));
   }
 
   async startVoice() {
     const { startCall } = await import("/api/voice/client.js");
     const variables = Object.fromEntries(Object.entries(this.given).filter(([, value]) => value));
     this.voice = await startCall({ agent: this.draft.name, draft: true, variables, onEvent: (event) => this.#hear(event) });
+    if (this.isDropped) this.voice.hangUp();
     this.onChange();
   }
 

@@ -3,7 +3,7 @@
 import { mistakeList } from "../editor/publishing.js";
 import { makeScenario } from "../editor/scenarios.js";
 import { job, start, url } from "../lib/api.js";
-import { button, card, fill, h, labelled, note, pairs } from "../lib/dom.js";
+import { button, card, changes, empty, fill, h, labelled, note, pairs } from "../lib/dom.js";
 import { endingBadge } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { Chat } from "./chat.js";
@@ -24,6 +24,7 @@ class Playground {
   log = h(".transcript", { tabIndex: 0, "aria-label": t("Conversation", "Разговор") }, this.past, this.present);
   readiness = h(".notes");
   values = h(".stack");
+  areNewValues = changes();
   input = h("input", { id: "line", maxLength: 4000, autocomplete: "off", "data-focus": "", placeholder: t("Type what the caller says", "Напишите, что говорит собеседник"), "aria-label": t("Your line", "Ваша реплика") });
   send = h("button.primary", t("Send", "Отправить"));
   hangUp = button(t("Hang up", "Положить трубку"), () => this.chat.finish());
@@ -34,14 +35,21 @@ class Playground {
     const again = button(t("Start again", "Начать заново"), () => this.begin("start"));
     const composer = h("form.composer", { onsubmit: (event) => (event.preventDefault(), this.say()) }, this.input, this.send);
     const hint = start.examples[draft.name]?.hint;
-    const chat = h("section.card.chat", h(".row.spread", h("h2", t("With the draft", "С черновиком")), h(".row", this.speak, again, this.hangUp)),
+    const chat = h("section.card.chat", h(".row.spread", h("h2", t("Talk to the draft", "Разговор с черновиком")), h(".row", this.speak, again, this.hangUp)),
       this.readiness, this.log, hint && h("p.hint", hint), composer);
     this.element = h(".beside", chat, h("aside.stack", this.values, this.startingValues()));
     this.chat = draft.panels.get("chat");
     if (this.chat?.text === draft.view.text && this.chat.id) this.attach();
+    else if (this.sendsUnasked) this.replaceChat();
     else this.begin("start");
     this.prepare(signal);
-    signal.addEventListener("abort", () => this.chat.voice?.hangUp());
+    signal.addEventListener("abort", () => this.chat.dropMicrophone());
+  }
+
+  /** Opening the tab must not by itself send anything to a real service. */
+  get sendsUnasked() {
+    const { greeting } = this.draft.entry("agent", "").fields;
+    return this.draft.entries("requests").some(({ fields }) => fields.run || !greeting);
   }
 
   async prepare(signal) {
@@ -52,17 +60,21 @@ class Playground {
     fill(this.readiness, failure && note("bad", h("span", `${failure.message} `, h("a", { href: "/settings" }, t("Choose a model", "Выбрать модель")))));
   }
 
-  async begin(how) {
+  replaceChat() {
     if (this.chat) this.chat.onChange = () => {};
     this.chat?.finish();
     this.draft.panels.set("chat", (this.chat = new Chat(this.draft, this.draft.panels.get("given"))));
     this.attach();
+  }
+
+  async begin(how) {
+    this.replaceChat();
     await this.chat[how]();
     this.input.focus({ preventScroll: true });
   }
 
   attach() {
-    this.drawn = undefined;
+    this.isNewTrace = changes();
     this.chat.onChange = () => this.draw();
     this.draw();
   }
@@ -76,17 +88,21 @@ class Playground {
 
   draw() {
     const { stored, live, heard, problem, voice, isOpen, isPreparing } = this.chat;
-    if (this.drawn !== stored) fill(this.past, stored && turnsOf(stored, (index) => index > 0 && index === stored.trace.length - 1));
-    const isStored = this.drawn !== (this.drawn = stored);
-    if (isStored && live) live.isOver = true;
+    if (this.isNewTrace(stored)) fill(this.past, stored && turnsOf(stored, (index) => index > 0 && index === stored.trace.length - 1));
     const turn = ({ caller, agent, doing }) => h(".turn", caller && bubble("caller", caller), agent && bubble("agent", agent), (doing || !voice) && h("p.hint.working", doing));
     const listening = voice && note("info", isPreparing ? t("Speech models are loading…", "Загружаются модели речи…") : t("The microphone is on. Speak.", "Микрофон включён. Говорите."));
-    fill(this.present, (heard ?? [live]).filter((one) => one && !one.isOver).map(turn), listening, problem && note("bad", problem), stored?.end_reason && this.ending(stored));
+    fill(this.present, (heard ?? [live]).filter(Boolean).map(turn), listening, problem && note("bad", problem), stored?.end_reason && this.ending(stored),
+      !this.chat.id && !live && !voice && this.invitation());
     this.input.disabled = this.send.disabled = Boolean(voice) || (!isOpen && !live);
     this.hangUp.hidden = !isOpen && !voice;
     this.speak.hidden = Boolean(voice);
     this.drawValues();
     requestAnimationFrame(() => (this.log.scrollTop = this.log.scrollHeight));
+  }
+
+  invitation() {
+    return empty(t("Ready when you are", "Можно начинать"), t("The agent's requests will go to the real services.", "Запросы агента пойдут в настоящие сервисы."),
+      button(t("Start the conversation", "Начать разговор"), () => this.begin("start"), "primary", { "data-focus": "" }));
   }
 
   ending(stored) {
@@ -103,11 +119,10 @@ class Playground {
       return h(value === this.before?.get(name) ? "span" : "span.changed", String(value));
     };
     const listed = names.length > MOST_LISTED ? names.filter((name) => values.has(name)) : names;
-    const state = JSON.stringify([[...values], stored?.results]);
-    if (state === this.shownState) return;
+    if (!this.areNewValues(JSON.stringify([[...values], stored?.results]))) return;
     fill(this.values, valuesCard(t("Results", "Результаты"), stored?.results ?? []),
       card(t("Variables", "Переменные"), listed.length ? pairs(listed.map((name) => [name, shown(name)])) : h("p.muted", t("None yet.", "Пока нет."))));
-    [this.before, this.shownState] = [new Map(values), state];
+    this.before = new Map(values);
   }
 
   startingValues() {

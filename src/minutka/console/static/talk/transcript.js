@@ -49,6 +49,7 @@ function timeline(turn, open) {
   };
   const count = (type) => turn.rows.filter((row) => row.type === type).length;
   const summary = [
+    !turn.caller && !turn.agent && t("after the call", "после разговора"),
     turn.wait !== null && `${t("wait", "ожидание")} ${duration(turn.wait)}`,
     count("model") && `${t("model passes", "обращений к модели")}: ${count("model")}`,
     count("request") && `${t("requests", "запросов")}: ${count("request")}`,

@@ -1,0 +1,100 @@
+"""The server with its console in this process, and Chromium pages that watch for what must never happen."""
+
+import asyncio
+import re
+import shutil
+from contextlib import asynccontextmanager
+
+import aiohttp
+import uvicorn
+from playwright.async_api import async_playwright, expect
+from support.programs import require
+from support.server import Client
+
+from minutka.console.app import console_on
+from minutka.server.app import create_app
+from minutka.server.gate import SESSION_COOKIE
+from minutka.server.service import Service
+from minutka.server.serving import address_of, listen
+
+PATIENCE = 30_000
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
+expect.set_options(timeout=PATIENCE)
+
+
+@asynccontextmanager
+async def running_console(settings):
+    async with Service(settings).running() as service, aiohttp.ClientSession() as session:
+        app = create_app(service)
+        async with console_on(app, example_port=0):
+            with listen("127.0.0.1", 0) as listener:
+                server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
+                serving = asyncio.create_task(server._serve([listener]))
+                try:
+                    yield Client(address_of(listener), session, service)
+                finally:
+                    await session.close()
+                    server.should_exit = True
+                    await serving
+
+
+@asynccontextmanager
+async def chromium(*flags):
+    program = require(shutil.which("chromium"), "Chromium is not installed: run `apt-get install chromium`.")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=program, args=[*_QUIET, *flags])
+        try:
+            yield browser
+        finally:
+            await browser.close()
+
+
+@asynccontextmanager
+async def watched_page(browser, client, signed_in=True, **options):
+    """Fails on a script's error, a broken content policy, or a request to any other host."""
+    context = await browser.new_context(base_url=client.url, **{"locale": "en-US"} | options)
+    context.set_default_timeout(PATIENCE)
+    if signed_in:
+        session = await client.service.access.open_session()
+        await context.add_cookies([{"name": SESSION_COOKIE, "value": session, "url": client.url}])
+    page, faults = await context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+    page.on("request", lambda sent: sent.url.startswith((client.url, "data:", "blob:")) or faults.append(sent.url))
+    try:
+        yield page
+    finally:
+        await context.close()
+        assert not faults
+
+
+async def press(page, name):
+    """The button of this name, in the open dialog if there is one."""
+    within = page.locator("dialog[open], body:not(:has(dialog[open]))")
+    await within.get_by_role("button", name=name, exact=True).first.click()
+
+
+async def answer_dialog(page, text):
+    await page.get_by_role("dialog").get_by_role("textbox").first.fill(text)
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+async def type_keys(page, keys):
+    """A tab character stands for the Tab key, and a line break for Enter."""
+    for part in re.split("(\t)", keys):
+        await (page.keyboard.press("Tab") if part == "\t" else page.keyboard.type(part))
+
+
+async def saved(page):
+    await expect(page.locator("#saving")).to_have_text("Saved" if await _is_english(page) else "Сохранено")
+
+
+async def say(page, line, reply):
+    await page.locator("#line").fill(line)
+    await page.keyboard.press("Enter")
+    await expect(page.locator(".bubble.agent").last).to_contain_text(reply)
+
+
+async def _is_english(page):
+    return await page.locator("html").get_attribute("lang") == "en"
