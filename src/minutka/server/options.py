@@ -83,6 +83,9 @@ class Options:
             settings = self.settings_with(given)
         except SettingsError as error:
             raise Refusal(422, str(error)) from None
+        if hosts := given.get("allow_hosts"):
+            # A host that the operator later takes out of the environment must not live on here.
+            given["allow_hosts"] = [host for host in hosts if host not in self._settings.library.allow_hosts]
         if given.keys() & set(_MODEL):
             key = settings.model_key and self._vault.seal(settings.model_key)
             given |= {"model_url": settings.model_url, "model": settings.model, "model_key": key}
