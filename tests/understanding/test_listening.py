@@ -126,6 +126,7 @@ async def test_a_known_value_changes_only_on_a_correction():
         ("2 desks and 2 screens", None, {"Desks": "2", "Screens": "2"}, {"desks": "2", "screens": "2"}),
         ("I think that 2 will do", "desks", {"Desks": "2", "Screens": "2"}, {"desks": "2"}),
         ("Find me one in the centre", "desks", {"Desks": "1"}, {}),
+        ("What does catering cost?", None, {"Catering": "no"}, {}),
         ("I need a room", None, {"Desks": "1", "Catering": "no"}, {}),
         ("It's just me, with no catering", None, {"Desks": "1", "Catering": "no"}, {"desks": "1", "food": "false"}),
     ],

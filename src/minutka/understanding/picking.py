@@ -24,6 +24,7 @@ _ONE_AS_A_PRONOUN = re.compile(
     r"|(?<!just )(?<!only )(?<!for )\bone(?=[ -](?:in|near|with|that|which|around|way)\b)",
     re.IGNORECASE,
 )
+_DENIAL = re.compile(r"\b(?:no[tn]?|never|without|skip|нет?|без)\b|n['’]t\b", re.IGNORECASE)
 _IMPLIES_A_COUNT = re.compile(
     r"\b(?:(?:just|only) (?:for )?me|myself|alone|my own|solo|single|couple|pair|both|(?:me and|with) (?:my|a)"
     r"|and (?:I|me|my)|од(?:ин|на)|сама?|\w+о[её]м|\w+ером|(?:мы с|со? мо\w+|я и|я с)|пар[ау])\b",
@@ -38,7 +39,7 @@ def picked(turn: Turn, beliefs: Mapping[Field, Belief], rest: str, trusting: boo
     for field in (field for field in turn.form if field.options):
         best = max(field.options, key=lambda option: beliefs[field].get(option, 0))
         named = _named(turn, field, rest)
-        is_grounded = trusting or best in named or _may_be_implied(turn, field, rest)
+        is_grounded = trusting or best in named or _may_be_implied(turn, field, best, rest)
         if is_grounded and beliefs[field].get(best, 0) >= _bar(turn, field, best, named, rest):
             picks[field] = best
     return picks if trusting else _one_field_a_number(turn, picks, beliefs, rest)
@@ -82,11 +83,14 @@ def _counts(turn: Turn, field: Field, rest: str) -> list[tuple[str, bool]]:
     return counts
 
 
-def _may_be_implied(turn: Turn, field: Field, rest: str) -> bool:
+def _may_be_implied(turn: Turn, field: Field, option: str, rest: str) -> bool:
     if _is_a_count(field):
         is_all_there_is = field.name == turn.asked and rest == turn.utterance.text and not _has_a_number(turn, rest)
         return is_all_there_is or _IMPLIES_A_COUNT.search(rest) is not None
-    return field.kind != "boolean" or field.name == turn.asked or _speaks_of(turn, field, rest)
+    if field.kind != "boolean" or field.name == turn.asked:
+        return True
+    # The model takes silence for a no.
+    return _speaks_of(turn, field, rest) and (option == "yes" or _DENIAL.search(rest) is not None)
 
 
 def _has_a_number(turn: Turn, text: str) -> bool:
