@@ -186,3 +186,10 @@ async def test_the_folded_keys_credentials_and_the_yaml_tab_edit_the_same_file(p
     await page.locator("input[type=file]").set_input_files(file)
     await answer_dialog(page, "copy")
     assert (await client.service.agents.get("copy")).draft == file.read_text().replace("name: shop", "name: copy")
+
+    await page.get_by_role("link", name="YAML").click()
+    await page.get_by_label("YAML").wait_for()
+    await page.locator("input[type=file]").set_input_files(file)
+    await press(page, "Replace")
+    await press(page, "Change it to copy")
+    await expect(page.get_by_text("The file names its agent")).to_have_count(0)

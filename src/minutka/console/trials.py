@@ -56,7 +56,7 @@ class Trials:
             outcome = await sender.send(ready)
         finally:
             await sender.aclose()
-        sent |= {key: getattr(outcome, key) for key in ("ok", "status", "error", "seconds", "unknown")}
+        sent |= {key: getattr(outcome, key) for key in ("ok", "status", "error", "failure", "seconds", "unknown")}
         if sender.response:
             sent["id"] = self._keep(Received(name, sender.response, ready.hide))
         elif sender.attempt and "MINUTKA_ALLOW_HOSTS" in (sender.attempt.refusal or ""):

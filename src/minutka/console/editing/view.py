@@ -70,7 +70,8 @@ def _fields(data: dict[str, Json]) -> dict[str, Json]:
     return {
         "entries": entries,
         "file_name": as_text(data.get("name") or ""),
-        "built_in": [*CALL_FACTS, "call.end_reason", *results],
+        "built_in": CALL_FACTS,
+        "at_end": ["call.end_reason", *results],
         "tokens": [asdict(token) for token in pasted_tokens(data)],
         "secrets_used": sorted({ref.secret for ref in refs_in(data) if ref.secret}),
     }

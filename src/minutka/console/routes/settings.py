@@ -1,7 +1,7 @@
 """Trying a model before it is chosen. The settings themselves go through the public API."""
 
 import time
-from contextlib import aclosing
+from contextlib import AsyncExitStack, aclosing
 
 from fastapi import APIRouter, Request
 
@@ -9,7 +9,7 @@ from minutka.agent.definition import Language
 from minutka.console.workspace import language_of, workspace_of
 from minutka.exact_json import Json
 from minutka.models import Prompt, open_model
-from minutka.server.options import Changes
+from minutka.server.options import Changes, Options
 from minutka.settings import Settings
 
 router = APIRouter()
@@ -20,7 +20,7 @@ _ASKED = {"en": "Greet a caller in one short sentence.", "ru": "Поздоров
 async def try_model(request: Request, body: Changes) -> Json:
     workspace = workspace_of(request)
     settings = workspace.service.options.settings_with(body.model_dump(exclude_unset=True))
-    return await workspace.jobs.start(_greeting(settings, language_of(request)))
+    return await workspace.jobs.start(_greeting(workspace.service.options, settings, language_of(request)))
 
 
 @router.get("/jobs/{id}")
@@ -28,9 +28,13 @@ async def job_state(request: Request, id: str) -> Json:
     return await workspace_of(request).jobs.state(id)
 
 
-async def _greeting(settings: Settings, language: Language) -> Json:
+async def _greeting(options: Options, settings: Settings, language: Language) -> Json:
     prompt = Prompt([{"role": "user", "content": _ASKED[language]}], max_tokens=200, language=language)
-    async with aclosing(open_model(settings)) as model:
+    async with AsyncExitStack() as stack:
+        runtime = stack.enter_context(options.runtime())
+        # A second copy of the embedded model would double its memory.
+        is_in_use = settings == runtime.settings
+        model = runtime.model if is_in_use else await stack.enter_async_context(aclosing(open_model(settings)))
         await model.prepare(language)
         started = time.perf_counter()
         async with aclosing(model.stream(prompt)) as pieces:

@@ -18,18 +18,26 @@ async function signOut() {
 }
 
 function drawTop() {
-  const link = ([href, label, pattern]) => h("a", { href, id: `top${href}`, ariaCurrent: pattern.test(location.pathname) ? "page" : null }, label);
+  const link = ([href, label, pattern]) =>
+    h("a", { href, id: `top${href}`, ariaCurrent: pattern.test(location.pathname) ? "page" : null }, label);
   const demo = t("Demo: nothing is kept after it stops", "Демо: после остановки данные удалятся");
   fill(
     document.getElementById("top"),
     h("a.brand", { href: "/" }, "Minutka"),
     h("nav", PLACES.map(link)),
-    h(".row", start.is_demo && h("span.badge.warn", demo), button(otherLanguage, switchLanguage, "quiet"),
-      !start.is_demo && button(t("Sign out", "Выйти"), signOut, "quiet")),
+    h(
+      ".row",
+      start.is_demo && h("span.badge.warn", demo),
+      button(otherLanguage, switchLanguage, "quiet"),
+      !start.is_demo && button(t("Sign out", "Выйти"), signOut, "quiet"),
+    ),
   );
 }
 
-const page = (name) => async (...given) => (await import(`./pages/${name}.js`)).default(...given);
+const page =
+  (name) =>
+  async (...given) =>
+    (await import(`./pages/${name}.js`)).default(...given);
 
 drawTop();
 addEventListener("shown", () => keepingFocus(drawTop));

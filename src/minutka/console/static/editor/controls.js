@@ -3,12 +3,18 @@
 import { button, fill, h, select } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 
-const box = (options) => ({ id, value, onChange, words, text }) => text({ id, value, onChange, placeholder: words.placeholder, ...options });
+const box =
+  (options) =>
+  ({ id, value, onChange, words, text }) =>
+    text({ id, value, onChange, placeholder: words.placeholder, ...options });
 
 function choice({ id, value, onChange, words, field }) {
   const blank = words.options[""];
   // The option that is the same as no key is listed once.
-  const isBlank = (option) => [blank, "none", field.key === "omit_empty" && "false"].some((one) => one && one.toLowerCase() === option.toLowerCase());
+  const isBlank = (option) =>
+    [blank, "none", field.key === "omit_empty" && "false"].some(
+      (one) => one && one.toLowerCase() === option.toLowerCase(),
+    );
   const current = field.options.find((option) => option.toLowerCase() === value.toLowerCase()) ?? value;
   const listed = [...new Set([...field.options, current])].filter((option) => option && !isBlank(option));
   const options = [["", blank], ...listed.map((option) => [option, words.options[option] ?? option])];
@@ -16,16 +22,27 @@ function choice({ id, value, onChange, words, field }) {
 }
 
 function number({ id, value, onChange, words }) {
-  return h("input", { id, value, inputMode: "decimal", placeholder: words.placeholder, oninput: (event) => onChange(event.target.value) });
+  return h("input", {
+    id,
+    value,
+    inputMode: "decimal",
+    placeholder: words.placeholder,
+    oninput: (event) => onChange(event.target.value),
+  });
 }
 
 function pairs({ id, value: rows, onChange, words, text }) {
   const element = h(".rows", { role: "group", "aria-label": words.label });
-  const cell = (row, index, column) => text({
-    id: `${id}-${index}-${column}`, value: row[column], oneLine: true, kind: "code",
-    placeholder: words.columns[column], "aria-label": words.columns[column],
-    onChange: (typed) => ((row[column] = typed), onChange(rows)),
-  });
+  const cell = (row, index, column) =>
+    text({
+      id: `${id}-${index}-${column}`,
+      value: row[column],
+      oneLine: true,
+      kind: "code",
+      placeholder: words.columns[column],
+      "aria-label": words.columns[column],
+      onChange: (typed) => ((row[column] = typed), onChange(rows)),
+    });
   const remove = (index) => {
     rows.splice(index, 1);
     onChange(rows);
@@ -35,9 +52,19 @@ function pairs({ id, value: rows, onChange, words, text }) {
     rows.push(["", ""]);
     draw().querySelectorAll("textarea")[rows.length * 2 - 2].focus();
   };
-  const line = (row, index) => h(".pair", cell(row, index, 0), cell(row, index, 1),
-    button("×", () => remove(index), "quiet", { "aria-label": t("Remove the row", "Удалить строку") }));
-  const draw = () => fill(element, rows.map(line), button(`+ ${words.add ?? t("Add a row", "Добавить строку")}`, add, "link", { id: `${id}-add` }));
+  const line = (row, index) =>
+    h(
+      ".pair",
+      cell(row, index, 0),
+      cell(row, index, 1),
+      button("×", () => remove(index), "quiet", { "aria-label": t("Remove the row", "Удалить строку") }),
+    );
+  const draw = () =>
+    fill(
+      element,
+      rows.map(line),
+      button(`+ ${words.add ?? t("Add a row", "Добавить строку")}`, add, "link", { id: `${id}-add` }),
+    );
   return draw();
 }
 

@@ -63,7 +63,9 @@ class Draft {
 
   /** The whole of the agent's file ("text") or of its "scenarios". */
   textOf(op) {
-    return this.#queue.findLast((edit) => edit.op === op)?.value ?? (op === "text" ? this.view : this.view.scenarios).text;
+    return (
+      this.#queue.findLast((edit) => edit.op === op)?.value ?? (op === "text" ? this.view : this.view.scenarios).text
+    );
   }
 
   value({ section, entry, key }) {
@@ -158,8 +160,10 @@ class Draft {
     this.isOffline = false;
     if (view.conflict) return this.#settle(edit, view);
     this.#queue.shift();
-    const isOnlyOurs = view.edited[0] === this.view.revision && view.edited[1] === view.revision
-      && (edit.op === "scenarios" || view.scenarios.text === this.view.scenarios.text);
+    const isOnlyOurs =
+      view.edited[0] === this.view.revision &&
+      view.edited[1] === view.revision &&
+      (edit.op === "scenarios" || view.scenarios.text === this.view.scenarios.text);
     this.take(view, !isOnlyOurs);
   }
 
@@ -173,7 +177,10 @@ class Draft {
   }
 
   async #giveUp(edit, error) {
-    await showUnsaved(this.#queue.findLast((other) => isSamePlace(other, edit)), error);
+    await showUnsaved(
+      this.#queue.findLast((other) => isSamePlace(other, edit)),
+      error,
+    );
     this.#drop(edit);
     this.take(this.view);
   }

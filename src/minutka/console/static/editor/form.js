@@ -13,14 +13,24 @@ const NARROW = ["select", "flag", "number"];
 
 export function findingsOf(draft, matches) {
   const { mistakes, warnings } = draft.view;
-  return [...mistakes.filter(matches).map((one) => ({ ...one, kind: "bad" })), ...warnings.filter(matches).map((one) => ({ ...one, kind: "warn" }))];
+  return [
+    ...mistakes.filter(matches).map((one) => ({ ...one, kind: "bad" })),
+    ...warnings.filter(matches).map((one) => ({ ...one, kind: "warn" })),
+  ];
 }
 
 function notes(draft, place, extra = () => []) {
   const isNew = changes();
   return draft.watch(h(".notes", { "aria-live": "polite" }), (element) => {
-    const found = findingsOf(draft, (one) => one.section === place.section && one.entry === place.entry && one.key === place.key);
-    const content = h("", found.map((one) => note(one.kind, one.message)), extra());
+    const found = findingsOf(
+      draft,
+      (one) => one.section === place.section && one.entry === place.entry && one.key === place.key,
+    );
+    const content = h(
+      "",
+      found.map((one) => note(one.kind, one.message)),
+      extra(),
+    );
     // Redrawing the same notes would take a button from under a click.
     if (isNew(content.textContent)) fill(element, [...content.children]);
   });
@@ -28,9 +38,14 @@ function notes(draft, place, extra = () => []) {
 
 function namesFor(draft, { section, key }) {
   const names = (of) => draft.entries(of).map((entry) => entry.name);
+  const { built_in: builtIn = [], at_end: atEnd = [] } = draft.view;
   const secrets = section === "auth" || SENT.includes(key) ? draft.view.secrets.map((name) => `secret.${name}`) : [];
   return {
-    values: new Set(section === "auth" ? secrets : [...names("variables"), ...secrets, ...(draft.view.built_in ?? [])]),
+    values: new Set(
+      section === "auth"
+        ? secrets
+        : [...names("variables"), ...secrets, ...builtIn, ...(SENT.includes(key) ? atEnd : [])],
+    ),
     requests: new Set(key === "instruction" ? names("requests") : []),
   };
 }
@@ -46,29 +61,59 @@ function fieldBox(draft, section, entry, field) {
     field: isAuth ? { ...field, options: draft.entries("auth").map((one) => one.name) } : field,
     value: draft.value(place),
     onChange: (value) => draft.set(place, value),
-    text: (options) => smartText({ ...options, names: () => namesFor(draft, place), "aria-describedby": `${id}-about` }),
+    text: (options) =>
+      smartText({ ...options, names: () => namesFor(draft, place), "aria-describedby": `${id}-about` }),
   });
-  const about = h("", { id: `${id}-about` }, notes(draft, place, () => secretNotes(draft, place)), words.hint && h("p.hint", words.hint));
-  const element = h(`.field.${NARROW.includes(field.kind) ? "half" : ""}`, { "data-key": field.key }, h("label", { htmlFor: id }, words.label), control, about);
+  const about = h(
+    "",
+    { id: `${id}-about` },
+    notes(draft, place, () => secretNotes(draft, place)),
+    words.hint && h("p.hint", words.hint),
+  );
+  const element = h(
+    `.field.${NARROW.includes(field.kind) ? "half" : ""}`,
+    { "data-key": field.key },
+    h("label", { htmlFor: id }, words.label),
+    control,
+    about,
+  );
   return draft.watch(element, () => {
     const type = field.types.length && draft.value({ ...place, key: "type" }).toLowerCase();
-    element.hidden = Boolean(field.types.length) && !field.types.includes(type) && !(field.key in (draft.entry(section, entry)?.fields ?? {}));
+    element.hidden =
+      Boolean(field.types.length) &&
+      !field.types.includes(type) &&
+      !(field.key in (draft.entry(section, entry)?.fields ?? {}));
   });
 }
 
 export function form(draft, section, entry = "") {
   const own = draft.entry(section, entry).fields;
-  const fields = start.fields[section].filter((field) => section !== "results" || (field.key === "template") === "template" in own);
-  const boxes = (folded) => h(".fields", fields.filter((field) => field.folded === folded).map((field) => fieldBox(draft, section, entry, field)));
+  const fields = start.fields[section].filter(
+    (field) => section !== "results" || (field.key === "template") === "template" in own,
+  );
+  const boxes = (folded) =>
+    h(
+      ".fields",
+      fields.filter((field) => field.folded === folded).map((field) => fieldBox(draft, section, entry, field)),
+    );
   const folded = fields.filter((field) => field.folded).map((field) => field.key);
   const memory = `unfolded:${section}`;
   const summary = draft.watch(h("summary", { id: "more" }), (element) => {
-    const used = folded.filter((key) => key in (draft.entry(section, entry)?.fields ?? {})).map((key) => WORDS[section][key].label);
+    const used = folded
+      .filter((key) => key in (draft.entry(section, entry)?.fields ?? {}))
+      .map((key) => WORDS[section][key].label);
     fill(element, t("More settings", "Дополнительно"), h("span.hint", used.join(", ")));
   });
-  const more = h("details.more", { open: draft.panels.get(memory), ontoggle: () => draft.panels.set(memory, more.open) }, summary, boxes(true));
+  const more = h(
+    "details.more",
+    { open: draft.panels.get(memory), ontoggle: () => draft.panels.set(memory, more.open) },
+    summary,
+    boxes(true),
+  );
   draft.watch(more, () => {
-    more.open ||= draft.view.mistakes.some((one) => one.section === section && one.entry === entry && folded.includes(one.key));
+    more.open ||= draft.view.mistakes.some(
+      (one) => one.section === section && one.entry === entry && folded.includes(one.key),
+    );
   });
   return h(".stack", notes(draft, { section, entry, key: "" }), boxes(false), folded.length > 0 && more);
 }

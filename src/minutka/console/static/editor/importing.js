@@ -25,7 +25,8 @@ async function addFrom(draft, askSource) {
     return added;
   };
   const { operations, skipped } = offered.found;
-  const added = operations.length === 1 && !skipped.length ? await add([operations[0].name]) : await choose(offered.found, add);
+  const added =
+    operations.length === 1 && !skipped.length ? await add([operations[0].name]) : await choose(offered.found, add);
   if (!added) return;
   await go(draft.path + url`/requests/${added.requests[0]}`);
   await finish(added);
@@ -33,7 +34,11 @@ async function addFrom(draft, askSource) {
 }
 
 function askDocument(read) {
-  const text = h("textarea.code", { rows: 7, spellcheck: false, placeholder: "curl https://shop.example/api/orders/482915 -H 'Authorization: Bearer …'" });
+  const text = h("textarea.code", {
+    rows: 7,
+    spellcheck: false,
+    placeholder: "curl https://shop.example/api/orders/482915 -H 'Authorization: Bearer …'",
+  });
   const file = h("input", { type: "file", accept: ".json,.yaml,.yml,.txt" });
   const address = h("input", { placeholder: "https://api.example.com" });
   const content = [
@@ -42,7 +47,13 @@ function askDocument(read) {
     labelled(t("The service's address, if it differs", "Адрес сервиса, если он другой"), address),
   ];
   const act = async () => read({ text: (await file.files[0]?.text()) ?? text.value, base_url: address.value.trim() });
-  return dialog({ title: t("Requests from documentation", "Запросы из документации"), content, action: NEXT, act, wide: true });
+  return dialog({
+    title: t("Requests from documentation", "Запросы из документации"),
+    content,
+    action: NEXT,
+    act,
+    wide: true,
+  });
 }
 
 async function askRecipe(read) {
@@ -52,29 +63,72 @@ async function askRecipe(read) {
   const draw = () => {
     const recipe = recipes.find((one) => one.name === chosen.value);
     values = {};
-    const input = (field) => h("input", { placeholder: field.example, required: !field.default, oninput: (event) => (values[field.name] = event.target.value) });
-    fill(details, h("p.muted", recipe.summary), recipe.fields.map((field) => labelled(field.label, input(field))));
+    const input = (field) =>
+      h("input", {
+        placeholder: field.example,
+        required: !field.default,
+        oninput: (event) => (values[field.name] = event.target.value),
+      });
+    fill(
+      details,
+      h("p.muted", recipe.summary),
+      recipe.fields.map((field) => labelled(field.label, input(field))),
+    );
   };
-  const chosen = select(recipes.map((recipe) => [recipe.name, recipe.title]), recipes[0].name, { onchange: draw });
+  const chosen = select(
+    recipes.map((recipe) => [recipe.name, recipe.title]),
+    recipes[0].name,
+    { onchange: draw },
+  );
   draw();
   const content = [labelled(t("Service", "Сервис"), chosen), details];
-  return dialog({ title: t("From a recipe", "Готовый рецепт"), content, action: NEXT, act: () => read({ recipe: chosen.value, values }) });
+  return dialog({
+    title: t("From a recipe", "Готовый рецепт"),
+    content,
+    action: NEXT,
+    act: () => read({ recipe: chosen.value, values }),
+  });
 }
 
 function choose({ operations, skipped }, add) {
   const chosen = new Set(operations.length <= 5 ? operations.map((one) => one.name) : []);
   const list = h(".choices");
-  const row = (one) => tick([h("b", one.name), h("small", `${one.method} ${one.url}`), h("small", one.summary)],
-    { checked: chosen.has(one.name), onchange: (event) => chosen[event.target.checked ? "add" : "delete"](one.name) });
+  const row = (one) =>
+    tick([h("b", one.name), h("small", `${one.method} ${one.url}`), h("small", one.summary)], {
+      checked: chosen.has(one.name),
+      onchange: (event) => chosen[event.target.checked ? "add" : "delete"](one.name),
+    });
   const draw = (wanted) => {
-    const found = operations.filter((one) => `${one.name} ${one.url} ${one.summary}`.toLowerCase().includes(wanted.toLowerCase()));
-    return fill(list, found.slice(0, MOST_LISTED).map(row), found.length > MOST_LISTED && h("p.hint", t("Search to see the rest.", "Остальные найдутся поиском.")));
+    const found = operations.filter((one) =>
+      `${one.name} ${one.url} ${one.summary}`.toLowerCase().includes(wanted.toLowerCase()),
+    );
+    return fill(
+      list,
+      found.slice(0, MOST_LISTED).map(row),
+      found.length > MOST_LISTED && h("p.hint", t("Search to see the rest.", "Остальные найдутся поиском.")),
+    );
   };
-  const search = h("input", { type: "search", placeholder: t("Find", "Найти"), "aria-label": t("Find", "Найти"), oninput: () => draw(search.value) });
-  const left = skipped.length > 0 && h("details", h("summary", `${t("Can't be imported", "Нельзя импортировать")}: ${skipped.length}`),
-    skipped.map((one) => h("p.hint", `${one.name}: ${one.reason}`)));
+  const search = h("input", {
+    type: "search",
+    placeholder: t("Find", "Найти"),
+    "aria-label": t("Find", "Найти"),
+    oninput: () => draw(search.value),
+  });
+  const left =
+    skipped.length > 0 &&
+    h(
+      "details",
+      h("summary", `${t("Can't be imported", "Нельзя импортировать")}: ${skipped.length}`),
+      skipped.map((one) => h("p.hint", `${one.name}: ${one.reason}`)),
+    );
   const content = [operations.length > 5 && search, draw(""), left];
-  return dialog({ title: t("Which requests to add", "Какие запросы добавить"), content, wide: true, action: t("Add", "Добавить"), act: () => add([...chosen]) });
+  return dialog({
+    title: t("Which requests to add", "Какие запросы добавить"),
+    content,
+    wide: true,
+    action: t("Add", "Добавить"),
+    act: () => add([...chosen]),
+  });
 }
 
 function finish({ requests, secrets, notes }) {
@@ -82,9 +136,20 @@ function finish({ requests, secrets, notes }) {
   const inputs = unset.map(({ name }) => [name, secretInput()]);
   const content = [
     notes.slice(0, 20).map((text) => note("info", text)),
-    secrets.filter((secret) => secret.is_stored).map(({ name }) => note("good", t(`The key is stored as the secret ${name}.`, `Ключ сохранён в секрете ${name}.`))),
+    secrets
+      .filter((secret) => secret.is_stored)
+      .map(({ name }) =>
+        note("good", t(`The key is stored as the secret ${name}.`, `Ключ сохранён в секрете ${name}.`)),
+      ),
     unset.map(({ name, hint }, index) => labelled(`${t("Secret", "Секрет")} ${name}`, inputs[index][1], hint)),
   ];
-  const act = () => Promise.all(inputs.filter(([, input]) => input.value).map(([name, input]) => putSecret(name, input.value)));
-  return dialog({ title: `${t("Requests added", "Добавлено запросов")}: ${requests.length}`, content, cancel: null, action: t("Done", "Готово"), act });
+  const act = () =>
+    Promise.all(inputs.filter(([, input]) => input.value).map(([name, input]) => putSecret(name, input.value)));
+  return dialog({
+    title: `${t("Requests added", "Добавлено запросов")}: ${requests.length}`,
+    content,
+    cancel: null,
+    action: t("Done", "Готово"),
+    act,
+  });
 }

@@ -13,10 +13,15 @@ export function mistakeList(draft) {
   const link = ({ section, entry, key, line }) => {
     const isInForm = draft.view.entries && (entry || key);
     const href = draft.path + (!isInForm ? "/yaml" : entry ? url`/${section}/${entry}` : "/instruction");
-    const label = isInForm ? [entry, key && labelOf(section, key)].filter(Boolean).join(" · ") : `YAML${line ? `:${line}` : ""}`;
+    const label = isInForm
+      ? [entry, key && labelOf(section, key)].filter(Boolean).join(" · ")
+      : `YAML${line ? `:${line}` : ""}`;
     return h("a", { href, onclick: (event) => event.target.closest("dialog")?.close() }, label);
   };
-  return h(".stack.tight", draft.view.mistakes.map((mistake) => note("bad", h("span", link(mistake), `: ${mistake.message}`))));
+  return h(
+    ".stack.tight",
+    draft.view.mistakes.map((mistake) => note("bad", h("span", link(mistake), `: ${mistake.message}`))),
+  );
 }
 
 export const showMistakes = (draft) => inform(t("Fix these first", "Сначала исправьте ошибки"), mistakeList(draft));
@@ -29,9 +34,20 @@ export async function publish(draft) {
   const unset = used.filter((name) => !secrets.includes(name));
   const gate = scenarioGate(draft);
   const content = [
-    h("p", t("New calls will get this draft. Calls in progress finish as they began.", "Новые разговоры пойдут по этому черновику. Текущие закончатся по-старому.")),
+    h(
+      "p",
+      t(
+        "New calls will get this draft. Calls in progress finish as they began.",
+        "Новые разговоры пойдут по этому черновику. Текущие закончатся по-старому.",
+      ),
+    ),
     unset.length > 0 && note("warn", t("Secrets with no value: ", "Секреты без значения: "), unset.join(", ")),
-    tokens.length > 0 && note("warn", t("A key is written in the open in: ", "Ключ записан открытым текстом в: "), [...new Set(tokens.map((one) => one.entry))].join(", ")),
+    tokens.length > 0 &&
+      note(
+        "warn",
+        t("A key is written in the open in: ", "Ключ записан открытым текстом в: "),
+        [...new Set(tokens.map((one) => one.entry))].join(", "),
+      ),
     gate.element,
     published && (await difference(draft, published)),
   ];
@@ -39,7 +55,13 @@ export async function publish(draft) {
     await gate.passed();
     return post(`${draft.path}/publish`, { revision });
   };
-  const done = await dialog({ title: t("Publish", "Публикация"), content, wide: true, action: t("Publish", "Опубликовать"), act });
+  const done = await dialog({
+    title: t("Publish", "Публикация"),
+    content,
+    wide: true,
+    action: t("Publish", "Опубликовать"),
+    act,
+  });
   await draft.reload();
   if (done) toast(t(`Version ${done.version} takes calls now.`, `Версия ${done.version} принимает звонки.`));
   return done;

@@ -9,17 +9,24 @@ export const SECTIONS = {
     add: t("Add a variable", "Добавить переменную"),
     name: t("Name of the variable", "Название переменной"),
     none: t("No variables yet", "Переменных пока нет"),
-    about: t("A variable holds what the caller said or what a service answered: an order number, a date, a status.",
-      "В переменной хранится то, что сказал собеседник или ответил сервис: номер заказа, дата, статус."),
+    about: t(
+      "A variable holds what the caller said or what a service answered: an order number, a date, a status.",
+      "В переменной хранится то, что сказал собеседник или ответил сервис: номер заказа, дата, статус.",
+    ),
     gist: (fields) => fields.description || (fields.type && TYPES[fields.type]),
   },
   requests: {
     title: t("Requests to external services", "Запросы к внешним сервисам"),
     add: t("Add a request", "Добавить запрос"),
-    name: t("Unique name of the request, for use in the instruction", "Уникальное название запроса для использования в промпте"),
+    name: t(
+      "Unique name of the request, for use in the instruction",
+      "Уникальное название запроса для использования в промпте",
+    ),
     none: t("No requests yet", "Запросов пока нет"),
-    about: t("With a request the agent looks something up or books something in the middle of a call. Fill one in, or start from an API's documentation.",
-      "С помощью запроса агент прямо в разговоре узнаёт или записывает данные. Заполните его сами или возьмите из документации сервиса."),
+    about: t(
+      "With a request the agent looks something up or books something in the middle of a call. Fill one in, or start from an API's documentation.",
+      "С помощью запроса агент прямо в разговоре узнаёт или записывает данные. Заполните его сами или возьмите из документации сервиса.",
+    ),
     gist: (fields) => fields.url && `${fields.method ?? "GET"} ${fields.url.replace(/^https?:\/\/[^/]*/, "")}`,
   },
   results: {
@@ -27,8 +34,10 @@ export const SECTIONS = {
     add: t("Add a result", "Добавить результат"),
     name: t("Name of the result", "Название результата"),
     none: t("No results yet", "Результатов пока нет"),
-    about: t("A result is recorded when a call ends. You will see it in the history and in exports.",
-      "Результат фиксируется в конце разговора. Он виден в истории и попадает в выгрузку."),
+    about: t(
+      "A result is recorded when a call ends. You will see it in the history and in exports.",
+      "Результат фиксируется в конце разговора. Он виден в истории и попадает в выгрузку.",
+    ),
     gist: (fields) => fields.template || fields.prompt,
   },
   auth: {
@@ -36,8 +45,10 @@ export const SECTIONS = {
     add: t("Add credentials", "Добавить авторизацию"),
     name: t("Name of the service", "Название сервиса"),
     none: t("No credentials yet", "Авторизация не настроена"),
-    about: t("Say once how to sign in to a service, then choose it in each request under “More settings”.",
-      "Один раз опишите вход в сервис, а затем выбирайте его в запросах, в разделе «Дополнительно»."),
+    about: t(
+      "Say once how to sign in to a service, then choose it in each request under “More settings”.",
+      "Один раз опишите вход в сервис, а затем выбирайте его в запросах, в разделе «Дополнительно».",
+    ),
     gist: (fields) => WORDS.auth.type.options[fields.type],
   },
 };

@@ -24,16 +24,28 @@ export function smartText({ value, onChange, names, oneLine, kind = "", ...prope
     drawMenu();
     if (!offers.length) return;
     const caret = h("span");
-    fill(copy, area.value.slice(0, area.selectionStart - typed.length), caret, area.value.slice(area.selectionStart - typed.length));
+    fill(
+      copy,
+      area.value.slice(0, area.selectionStart - typed.length),
+      caret,
+      area.value.slice(area.selectionStart - typed.length),
+    );
     menu.style.top = `${caret.offsetTop + 24}px`;
     menu.style.left = `${Math.max(Math.min(caret.offsetLeft, box.clientWidth - menu.offsetWidth), 0)}px`;
   }
 
   function drawMenu() {
-    const option = (text, index) => h("", {
-      role: "option", id: `${menu.id}-${index}`, ariaSelected: String(index === chosen),
-      onmousedown: (event) => (event.preventDefault(), accept(text)),
-    }, text);
+    const option = (text, index) =>
+      h(
+        "",
+        {
+          role: "option",
+          id: `${menu.id}-${index}`,
+          ariaSelected: String(index === chosen),
+          onmousedown: (event) => (event.preventDefault(), accept(text)),
+        },
+        text,
+      );
     fill(menu, offers.map(option)).hidden = !offers.length;
     area.setAttribute("aria-activedescendant", offers.length ? `${menu.id}-${chosen}` : "");
   }
@@ -51,7 +63,10 @@ export function smartText({ value, onChange, names, oneLine, kind = "", ...prope
   function accept(text) {
     const rest = text.endsWith("}") ? area.value.slice(area.selectionStart).match(/^[\p{L}\d_.-]*\}/u)?.[0] : "";
     const ownsBrace = area.value.split("}").length >= area.value.split("{").length;
-    area.setSelectionRange(area.selectionStart - typed.length, area.selectionStart + (rest && ownsBrace ? rest.length : 0));
+    area.setSelectionRange(
+      area.selectionStart - typed.length,
+      area.selectionStart + (rest && ownsBrace ? rest.length : 0),
+    );
     document.execCommand("insertText", false, text); // unlike setting the value, this can be undone
     close();
   }
@@ -64,7 +79,9 @@ export function smartText({ value, onChange, names, oneLine, kind = "", ...prope
   };
   area.onkeydown = (event) => {
     const take = () => accept(offers[chosen]);
-    const action = offers.length && { ArrowDown: () => move(1), ArrowUp: () => move(-1), Enter: take, Tab: take, Escape: close }[event.key];
+    const action =
+      offers.length &&
+      { ArrowDown: () => move(1), ArrowUp: () => move(-1), Enter: take, Tab: take, Escape: close }[event.key];
     if (action || (oneLine && event.key === "Enter")) event.preventDefault();
     if (action) action();
     else if (["ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key)) close();
@@ -80,7 +97,8 @@ function painted(text, names) {
   for (const piece of text.split(PIECES)) {
     const path = /^\{[\p{L}_-][\p{L}\d_.-]*\}$/u.test(piece) && piece.slice(1, -1);
     const isKnown = path && (names.values.has(path) || names.values.has(path.split(".")[0]));
-    if (path || names.requests.has(piece)) pieces.push(h(`mark.${path ? (isKnown ? "variable" : "unknown") : "request"}`, piece), "");
+    if (path || names.requests.has(piece))
+      pieces.push(h(`mark.${path ? (isKnown ? "variable" : "unknown") : "request"}`, piece), "");
     else pieces[pieces.length - 1] += piece;
   }
   return pieces;

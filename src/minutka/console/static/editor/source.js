@@ -1,5 +1,6 @@
 // The draft as its YAML file.
 
+import { dialog } from "../lib/dialogs.js";
 import { button, card, download, fill, h, note } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { findingsOf } from "./form.js";
@@ -14,27 +15,51 @@ function goToLine(area, line) {
 }
 
 export function findingNote(area, { kind, line, message }) {
-  return note(kind, h("span", line && button(`${t("Line", "Строка")} ${line}`, () => goToLine(area, line), "link"), " ", message));
+  return note(
+    kind,
+    h("span", line && button(`${t("Line", "Строка")} ${line}`, () => goToLine(area, line), "link"), " ", message),
+  );
 }
 
 export default function sourceTab(draft) {
   const area = h("textarea.code.source", {
-    id: "source", value: draft.textOf("text"), spellcheck: false, wrap: "off", "aria-label": "YAML", oninput: () => draft.setText(area.value),
+    id: "source",
+    value: draft.textOf("text"),
+    spellcheck: false,
+    wrap: "off",
+    "aria-label": "YAML",
+    oninput: () => draft.setText(area.value),
   });
   const findings = draft.watch(h(".stack.tight", { "aria-live": "polite" }), (element) => {
     const found = findingsOf(draft, () => true);
-    fill(element, found.length ? found.map((one) => findingNote(area, one)) : note("good", t("No mistakes.", "Ошибок нет.")));
+    fill(
+      element,
+      found.length ? found.map((one) => findingNote(area, one)) : note("good", t("No mistakes.", "Ошибок нет.")),
+    );
   });
   const file = h("input", { type: "file", accept: ".yaml,.yml,.json", hidden: true });
   file.onchange = async () => {
     const text = await file.files[0].text();
-    area.focus();
-    area.select();
-    document.execCommand("insertText", false, text); // so that Ctrl-Z brings the old draft back
     file.value = "";
+    const title = t("Replace the draft?", "Заменить черновик?");
+    const content = h("p", t("Its unpublished edits will be lost.", "Неопубликованные правки пропадут."));
+    if (!(await dialog({ title, content, action: t("Replace", "Заменить") }))) return;
+    draft.setText(text);
+    draft.onRedraw();
   };
-  const actions = h(".row", button(t("Download", "Скачать"), () => download(`${draft.name}.yaml`, area.value)),
-    button(t("Replace with a file", "Заменить из файла"), () => file.click()), file);
-  const about = t("The same agent as one file. Its comments stay when you edit through the forms.", "Тот же агент одним файлом. Комментарии сохраняются и при правке через формы.");
-  return h(".beside", area, h("aside", card(t("The agent file", "Файл агента"), h("p.muted", about), actions, findings)));
+  const actions = h(
+    ".row",
+    button(t("Download", "Скачать"), () => download(`${draft.name}.yaml`, area.value)),
+    button(t("Replace with a file", "Заменить из файла"), () => file.click()),
+    file,
+  );
+  const about = t(
+    "The same agent as one file. Its comments stay when you edit through the forms.",
+    "Тот же агент одним файлом. Комментарии сохраняются и при правке через формы.",
+  );
+  return h(
+    ".beside",
+    area,
+    h("aside", card(t("The agent file", "Файл агента"), h("p.muted", about), actions, findings)),
+  );
 }

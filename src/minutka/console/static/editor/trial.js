@@ -7,6 +7,16 @@ import { duration, number, size } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { responseTree } from "./tree.js";
 
+const FAILURES = {
+  not_sent: t(
+    "The request was not sent. Check its address and values",
+    "Запрос не отправлен. Проверьте адрес и значения",
+  ),
+  timeout: t("The service did not answer in time", "Сервис не ответил вовремя"),
+  broken: t("The service's answer broke off", "Ответ сервиса оборвался"),
+  status: t("The service refused", "Сервис вернул ошибку"),
+};
+
 export function trialPanel(draft, request) {
   const memory = `trial:${request}`;
   if (!draft.panels.has(memory)) draft.panels.set(memory, new Trial(draft, request));
@@ -19,7 +29,13 @@ function askToWrite(sent) {
     title: t("This request may change real data", "Этот запрос может изменить настоящие данные"),
     content: [
       h("pre", `${sent.method} ${sent.url}`, sent.body && `\n${sent.body}`),
-      h("p.hint", t("If it only reads, say so under “More settings”, and you won't be asked.", "Если он только читает, отметьте это в разделе «Дополнительно», и вопроса не будет.")),
+      h(
+        "p.hint",
+        t(
+          "If it only reads, say so under “More settings”, and you won't be asked.",
+          "Если он только читает, отметьте это в разделе «Дополнительно», и вопроса не будет.",
+        ),
+      ),
     ],
     action: t("Send anyway", "Всё равно отправить"),
   });
@@ -35,22 +51,44 @@ class Trial {
 
   panel() {
     const submit = h("button.primary", { id: "send-trial" }, t("Send a trial request", "Отправить пробный запрос"));
-    const onsubmit = (event) => (event.preventDefault(), whileBusy(submit, () => this.send(), (error) => this.fail(error)));
+    const onsubmit = (event) => (
+      event.preventDefault(),
+      whileBusy(
+        submit,
+        () => this.send(),
+        (error) => this.fail(error),
+      )
+    );
     const inputs = h(".stack.tight");
     const isNew = changes();
     this.draft.watch(inputs, () => {
       const names = this.draft.entry("requests", this.request)?.samples ?? [];
-      if (isNew(names.join())) fill(inputs, names.map((name) => this.sampleInput(name)));
+      if (isNew(names.join()))
+        fill(
+          inputs,
+          names.map((name) => this.sampleInput(name)),
+        );
       if (this.id && this.previewed !== this.draft.view.revision) this.showPreview();
     });
-    return h("aside.trying", card(t("Try it", "Проверка запроса"), h("form.stack", { onsubmit }, inputs, submit), this.outcome));
+    return h(
+      "aside.trying",
+      card(t("Try it", "Проверка запроса"), h("form.stack", { onsubmit }, inputs, submit), this.outcome),
+    );
   }
 
   sampleInput(name) {
     const samples = this.draft.panels.get("samples");
     const known = this.draft.entry("variables", name)?.fields;
     const placeholder = known?.example ?? known?.default ?? t("A sample value", "Пример значения");
-    return labelled(name, h("input", { id: `sample-${name}`, value: samples[name], placeholder, oninput: (event) => (samples[name] = event.target.value) }));
+    return labelled(
+      name,
+      h("input", {
+        id: `sample-${name}`,
+        value: samples[name],
+        placeholder,
+        oninput: (event) => (samples[name] = event.target.value),
+      }),
+    );
   }
 
   async send(mayWrite = false) {
@@ -59,9 +97,20 @@ class Trial {
     const sent = await post(this.path, { request: this.request, samples, may_write: mayWrite });
     if (sent.asks) return (await askToWrite(sent)) && this.send(true);
     this.id = sent.id;
-    const tree = sent.id && (await Promise.all([responseTree(this.draft, this.request, `${this.path}/${sent.id}`), this.showPreview()]))[0];
-    const status = sent.status && h(".row", badge(`HTTP ${sent.status}`, sent.ok ? "good" : "bad"), h("span.muted", duration(sent.seconds)));
-    fill(this.outcome, sent.url && h("p.code.muted", `${sent.method} ${sent.url}`), status, this.problem(sent), tree, tree && this.preview);
+    const tree =
+      sent.id &&
+      (await Promise.all([responseTree(this.draft, this.request, `${this.path}/${sent.id}`), this.showPreview()]))[0];
+    const status =
+      sent.status &&
+      h(".row", badge(`HTTP ${sent.status}`, sent.ok ? "good" : "bad"), h("span.muted", duration(sent.seconds)));
+    fill(
+      this.outcome,
+      sent.url && h("p.code.muted", `${sent.method} ${sent.url}`),
+      status,
+      this.problem(sent),
+      tree,
+      tree && this.preview,
+    );
   }
 
   fail(error) {
@@ -69,13 +118,20 @@ class Trial {
     fill(this.outcome, note("bad", error.message));
   }
 
-  problem({ error, id, private_host: host, unknown }) {
+  problem({ error, failure, id, private_host: host, unknown }) {
     if (host) {
-      const text = t(`${host} is inside a private network, where requests go only with your permission.`, `${host} находится во внутренней сети. Туда запросы идут только с вашего разрешения.`);
-      return note("warn", h("span", text), button(t(`Allow ${host}`, `Разрешить ${host}`), () => this.allow(host), "small"));
+      const text = t(
+        `${host} is inside a private network, where requests go only with your permission.`,
+        `${host} находится во внутренней сети. Туда запросы идут только с вашего разрешения.`,
+      );
+      return note(
+        "warn",
+        h("span", text),
+        button(t(`Allow ${host}`, `Разрешить ${host}`), () => this.allow(host), "small"),
+      );
     }
     const doubt = unknown && t(" It may have taken effect all the same.", " При этом он мог выполниться.");
-    return error && (!id || unknown) && note("bad", t("The request failed: ", "Запрос не удался: "), `${error}.`, doubt);
+    return error && (!id || unknown) && note("bad", FAILURES[failure] ?? FAILURES.not_sent, ` (${error}).`, doubt);
   }
 
   async allow(host) {
@@ -95,7 +151,10 @@ function previewOf({ shown, shown_size: shownSize, size: whole, saved, error }) 
   const share = Math.min(shownSize / (whole || 1), 1);
   const nothing = h("span.badge.warn", t("not in this response", "нет в этом ответе"));
   return [
-    saved.length > 0 && [h("h3", t("What is saved", "Что сохранится")), pairs(saved.map(([name, value]) => [name, value ?? nothing.cloneNode(true)]))],
+    saved.length > 0 && [
+      h("h3", t("What is saved", "Что сохранится")),
+      pairs(saved.map(([name, value]) => [name, value ?? nothing.cloneNode(true)])),
+    ],
     h("h3", t("What the model sees", "Что увидит модель")),
     error && note("warn", error),
     h("pre.shown", { tabIndex: 0 }, shown || t("(nothing)", "(ничего)")),

@@ -13,13 +13,16 @@ async function request(method, path, body) {
   if (response.status === 401) location.assign(url`/login?next=${location.pathname + location.search}`);
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
-  const tooLarge = response.status === 413 && t("This is too large for the server.", "Слишком большой объём для сервера.");
+  const tooLarge =
+    response.status === 413 && t("This is too large for the server.", "Слишком большой объём для сервера.");
   throw Object.assign(new Error(error?.message || tooLarge || `HTTP ${response.status}`), { status: response.status });
 }
 
 export async function call(method, path, body) {
   const response = await request(method, path, body);
-  return response.headers.get("content-type")?.includes("json") && response.status !== 204 ? response.json() : response.text();
+  return response.headers.get("content-type")?.includes("json") && response.status !== 204
+    ? response.json()
+    : response.text();
 }
 
 export const get = (path) => call("GET", `/console/api${path}`);
@@ -35,7 +38,7 @@ export async function job(path, body, isWanted = () => true) {
 export async function stream(path, body, onEvent) {
   const response = await request("POST", `/console/api${path}`, body);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+  for (let rest = "", chunk; !(chunk = await reader.read()).done;) {
     const events = (rest + chunk.value).split("\n\n");
     rest = events.pop();
     for (const event of events) onEvent(JSON.parse(event.slice("data: ".length)));

@@ -47,27 +47,62 @@ export async function whileBusy(element, action, report = (error) => toast(error
 }
 
 export function button(label, action, kind = "", properties = {}) {
-  const element = h(`button.${kind}`, { type: "button", onclick: () => whileBusy(element, action), ...properties }, label);
+  const element = h(
+    `button.${kind}`,
+    { type: "button", onclick: () => whileBusy(element, action), ...properties },
+    label,
+  );
   return element;
 }
 
 export function select(options, value, properties = {}) {
-  return h("select", { ...properties, value }, options.map(([option, label]) => h("option", { value: option }, label)));
+  return h(
+    "select",
+    { ...properties, value },
+    options.map(([option, label]) => h("option", { value: option }, label)),
+  );
 }
 
-export const labelled = (label, control, hint) => h(".field", h("label.field", h("span", label), control), hint && h("p.hint", hint));
-export const tick = (label, properties) => h("label.tick", h("input", { type: "checkbox", ...properties }), h("span", label));
+export const labelled = (label, control, hint) =>
+  h(".field", h("label.field", h("span", label), control), hint && h("p.hint", hint));
+export const tick = (label, properties) =>
+  h("label.tick", h("input", { type: "checkbox", ...properties }), h("span", label));
 export const note = (kind, ...content) => h(`.note.${kind}`, content);
 export const badge = (text, kind = "") => h(`span.badge.${kind}`, text);
 export const card = (title, ...content) => h("section.card.stack", title && h("h2", title), content);
 export const empty = (title, text, ...actions) => h(".empty", h("h2", title), h("p", text), h(".row", actions));
 
 export function table(headings, rows) {
-  const head = h("thead", h("tr", headings.map((heading) => h("th", heading))));
-  return h(".scrolls", h("table", head, h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell)))))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      headings.map((heading) => h("th", heading)),
+    ),
+  );
+  return h(
+    ".scrolls",
+    h(
+      "table",
+      head,
+      h(
+        "tbody",
+        rows.map((cells) =>
+          h(
+            "tr",
+            cells.map((cell) => h("td", cell)),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
-export const pairs = (rows) => h("dl.pairs", rows.map(([name, value]) => [h("dt", name), h("dd", value)]));
+export const pairs = (rows) =>
+  h(
+    "dl.pairs",
+    rows.map(([name, value]) => [h("dt", name), h("dd", value)]),
+  );
 
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));

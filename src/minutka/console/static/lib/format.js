@@ -14,7 +14,9 @@ export function duration(seconds) {
 
 export function size(bytes) {
   if (bytes < 1000) return `${bytes}\u00a0${t("B", "Б")}`;
-  return bytes < 1e6 ? `${number(bytes / 1e3, 1)}\u00a0${t("kB", "кБ")}` : `${number(bytes / 1e6, 1)}\u00a0${t("MB", "МБ")}`;
+  return bytes < 1e6
+    ? `${number(bytes / 1e3, 1)}\u00a0${t("kB", "кБ")}`
+    : `${number(bytes / 1e6, 1)}\u00a0${t("MB", "МБ")}`;
 }
 
 export const ENDINGS = {

@@ -30,16 +30,22 @@ export async function show() {
   const [pattern, page] = routes.find(([one]) => one.test(location.pathname)) ?? routes[0];
   let content;
   try {
-    content = await page(signal, ...(location.pathname.match(pattern) ?? []).slice(1).map((part) => part && decodeURIComponent(part)));
+    content = await page(
+      signal,
+      ...(location.pathname.match(pattern) ?? []).slice(1).map((part) => part && decodeURIComponent(part)),
+    );
   } catch (error) {
-    const title = error.status === 404 ? t("Not found", "Не найдено") : t("The page did not open", "Страница не открылась");
+    const title =
+      error.status === 404 ? t("Not found", "Не найдено") : t("The page did not open", "Страница не открылась");
     content = empty(title, error.message, h("a.button", { href: "/" }, t("To the agents", "К агентам")));
   }
   if (signal.aborted) return;
   const main = document.getElementById("page");
   const focused = document.activeElement.id;
   fill(main, content);
-  (main.querySelector("[data-focus]") ?? (focused && document.getElementById(focused)) ?? main).focus?.({ preventScroll: true });
+  (main.querySelector("[data-focus]") ?? (focused && document.getElementById(focused)) ?? main).focus?.({
+    preventScroll: true,
+  });
   scrollTo(0, 0);
   document.title = [main.querySelector("h1")?.textContent, "Minutka"].filter(Boolean).join(" · ");
   dispatchEvent(new Event("shown"));

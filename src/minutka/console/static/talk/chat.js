@@ -26,7 +26,9 @@ export class Chat {
   }
 
   start() {
-    return this.#turn(null, () => stream(`${this.draft.path}/talk`, { values: this.given }, (event) => this.#take(event)));
+    return this.#turn(null, () =>
+      stream(`${this.draft.path}/talk`, { values: this.given }, (event) => this.#take(event)),
+    );
   }
 
   say(text) {
@@ -47,7 +49,12 @@ export class Chat {
   async startVoice() {
     const { startCall } = await import("/api/voice/client.js");
     const variables = Object.fromEntries(Object.entries(this.given).filter(([, value]) => value));
-    this.voice = await startCall({ agent: this.draft.name, draft: true, variables, onEvent: (event) => this.#hear(event) });
+    this.voice = await startCall({
+      agent: this.draft.name,
+      draft: true,
+      variables,
+      onEvent: (event) => this.#hear(event),
+    });
     if (this.isDropped) this.voice.hangUp();
     this.onChange();
   }
@@ -88,8 +95,10 @@ export class Chat {
   async #hear(event) {
     this.isPreparing = event.type === "preparing";
     if (event.type === "ready") this.id = event.id;
-    if (event.type === "ready" || event.type === "caller") (this.heard ??= []).push((this.live = { caller: event.text, agent: "" }));
-    if (event.type === "variable" && event.value && typeof event.value === "object") event.value = JSON.stringify(event.value);
+    if (event.type === "ready" || event.type === "caller")
+      (this.heard ??= []).push((this.live = { caller: event.text, agent: "" }));
+    if (event.type === "variable" && event.value && typeof event.value === "object")
+      event.value = JSON.stringify(event.value);
     if (event.type !== "closed") return this.#take(event);
     await this.#load().catch((error) => (this.problem = error.message));
     Object.assign(this, { voice: null, live: null, heard: null });

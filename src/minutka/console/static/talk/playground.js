@@ -13,7 +13,11 @@ const MOST_LISTED = 40;
 
 export default async function playgroundTab(draft, _, signal) {
   await draft.saved();
-  if (draft.view.mistakes.length) return h(".column.slim", card(t("Fix these, and you can talk to it", "Исправьте ошибки, и можно будет поговорить"), mistakeList(draft)));
+  if (draft.view.mistakes.length)
+    return h(
+      ".column.slim",
+      card(t("Fix these, and you can talk to it", "Исправьте ошибки, и можно будет поговорить"), mistakeList(draft)),
+    );
   if (!draft.panels.has("given")) draft.panels.set("given", { ...start.examples[draft.name]?.values });
   return new Playground(draft, signal).element;
 }
@@ -25,7 +29,14 @@ class Playground {
   readiness = h(".notes");
   values = h(".stack");
   areNewValues = changes();
-  input = h("input", { id: "line", maxLength: 4000, autocomplete: "off", "data-focus": "", placeholder: t("Type what the caller says", "Напишите, что говорит собеседник"), "aria-label": t("Your line", "Ваша реплика") });
+  input = h("input", {
+    id: "line",
+    maxLength: 4000,
+    autocomplete: "off",
+    "data-focus": "",
+    placeholder: t("Your line, as the caller", "Реплика собеседника"),
+    "aria-label": t("Your line", "Ваша реплика"),
+  });
   send = h("button.primary", t("Send", "Отправить"));
   hangUp = button(t("Hang up", "Положить трубку"), () => this.chat.finish());
   speak = button(t("Call by microphone", "Позвонить с микрофона"), () => this.begin("startVoice"));
@@ -33,10 +44,25 @@ class Playground {
   constructor(draft, signal) {
     this.draft = draft;
     const again = button(t("Start again", "Начать заново"), () => this.begin("start"));
-    const composer = h("form.composer", { onsubmit: (event) => (event.preventDefault(), this.say()) }, this.input, this.send);
+    const composer = h(
+      "form.composer",
+      { onsubmit: (event) => (event.preventDefault(), this.say()) },
+      this.input,
+      this.send,
+    );
     const hint = start.examples[draft.name]?.hint;
-    const chat = h("section.card.chat", h(".row.spread", h("h2", t("Talk to the draft", "Разговор с черновиком")), h(".row", this.speak, again, this.hangUp)),
-      this.readiness, this.log, hint && h("p.hint", hint), composer);
+    const chat = h(
+      "section.card.chat",
+      h(
+        ".row.spread",
+        h("h2", t("Talk to the draft", "Разговор с черновиком")),
+        h(".row", this.speak, again, this.hangUp),
+      ),
+      this.readiness,
+      this.log,
+      hint && h("p.hint", hint),
+      composer,
+    );
     this.element = h(".beside", chat, h("aside.stack", this.values, this.startingValues()));
     this.chat = draft.panels.get("chat");
     if (this.chat?.text === draft.view.text && this.chat.id) this.attach();
@@ -53,11 +79,24 @@ class Playground {
   }
 
   async prepare(signal) {
-    const loading = t("The model is loading. The first time it is downloaded, which can take many minutes.", "Модель загружается. В первый раз она скачивается, и это может занять много минут.");
+    const loading = t(
+      "The model is loading. The first time it is downloaded, which can take many minutes.",
+      "Модель загружается. В первый раз она скачивается, и это может занять много минут.",
+    );
     const timer = setTimeout(() => fill(this.readiness, note("info", loading)), 1200);
-    const failure = await job(`${this.draft.path}/prepare`, {}, () => !signal.aborted).then(() => null, (error) => error);
+    const failure = await job(`${this.draft.path}/prepare`, {}, () => !signal.aborted).then(
+      () => null,
+      (error) => error,
+    );
     clearTimeout(timer);
-    fill(this.readiness, failure && note("bad", h("span", `${failure.message} `, h("a", { href: "/settings" }, t("Choose a model", "Выбрать модель")))));
+    fill(
+      this.readiness,
+      failure &&
+        note(
+          "bad",
+          h("span", `${failure.message} `, h("a", { href: "/settings" }, t("Choose a model", "Выбрать модель"))),
+        ),
+    );
   }
 
   replaceChat() {
@@ -88,26 +127,61 @@ class Playground {
 
   draw() {
     const { stored, live, heard, problem, voice, isOpen, isPreparing } = this.chat;
-    if (this.isNewTrace(stored)) fill(this.past, stored && turnsOf(stored, (index) => index > 0 && index === stored.trace.length - 1));
-    const turn = ({ caller, agent, doing }) => h(".turn", caller && bubble("caller", caller), agent && bubble("agent", agent), (doing || !voice) && h("p.hint.working", doing));
-    const listening = voice && note("info", isPreparing ? t("Speech models are loading…", "Загружаются модели речи…") : t("The microphone is on. Speak.", "Микрофон включён. Говорите."));
-    fill(this.present, (heard ?? [live]).filter(Boolean).map(turn), listening, problem && note("bad", problem), stored?.end_reason && this.ending(stored),
-      !this.chat.id && !live && !voice && this.invitation());
+    if (this.isNewTrace(stored))
+      fill(this.past, stored && turnsOf(stored, (index) => index > 0 && index === stored.trace.length - 1));
+    const turn = ({ caller, agent, doing }) =>
+      h(
+        ".turn",
+        caller && bubble("caller", caller),
+        agent && bubble("agent", agent),
+        (doing || !voice) && h("p.hint.working", doing),
+      );
+    const listening =
+      voice &&
+      note(
+        "info",
+        isPreparing
+          ? t("Speech models are loading…", "Загружаются модели речи…")
+          : t("The microphone is on. Speak.", "Микрофон включён. Говорите."),
+      );
+    fill(
+      this.present,
+      (heard ?? [live]).filter(Boolean).map(turn),
+      listening,
+      problem && note("bad", problem),
+      stored?.end_reason && this.ending(stored),
+      !this.chat.id && !live && !voice && this.invitation(),
+    );
     this.input.disabled = this.send.disabled = Boolean(voice) || (!isOpen && !live);
     this.hangUp.hidden = !isOpen && !voice;
     this.speak.hidden = Boolean(voice);
     this.drawValues();
-    requestAnimationFrame(() => (this.log.scrollTop = this.log.scrollHeight));
+    requestAnimationFrame(() => this.scroll());
+  }
+
+  /** To the end, unless a long timeline would then push the last reply out of sight. */
+  scroll() {
+    const reply = this.chat.live ? null : this.past.querySelector(".turn:last-child .bubble.agent");
+    this.log.scrollTop = reply && !this.present.firstChild ? reply.offsetTop - 50 : this.log.scrollHeight;
   }
 
   invitation() {
-    return empty(t("Ready when you are", "Можно начинать"), t("The agent's requests will go to the real services.", "Запросы агента пойдут в настоящие сервисы."),
-      button(t("Start the conversation", "Начать разговор"), () => this.begin("start"), "primary", { "data-focus": "" }));
+    return empty(
+      t("Ready when you are", "Можно начинать"),
+      t("The agent's requests will go to the real services.", "Запросы агента пойдут в настоящие сервисы."),
+      button(t("Start the conversation", "Начать разговор"), () => this.begin("start"), "primary", {
+        "data-focus": "",
+      }),
+    );
   }
 
   ending(stored) {
-    return h(".row.ended", endingBadge(stored.end_reason), h("a", { href: url`/history/${stored.id}` }, t("Open in the history", "Открыть в истории")),
-      button(t("Make it a scenario", "Сделать сценарием"), () => makeScenario(stored), "link"));
+    return h(
+      ".row.ended",
+      endingBadge(stored.end_reason),
+      h("a", { href: url`/history/${stored.id}` }, t("Open in the history", "Открыть в истории")),
+      button(t("Make it a scenario", "Сделать сценарием"), () => makeScenario(stored), "link"),
+    );
   }
 
   drawValues() {
@@ -120,8 +194,14 @@ class Playground {
     };
     const listed = names.length > MOST_LISTED ? names.filter((name) => values.has(name)) : names;
     if (!this.areNewValues(JSON.stringify([[...values], stored?.results]))) return;
-    fill(this.values, valuesCard(t("Results", "Результаты"), stored?.results ?? []),
-      card(t("Variables", "Переменные"), listed.length ? pairs(listed.map((name) => [name, shown(name)])) : h("p.muted", t("None yet.", "Пока нет."))));
+    fill(
+      this.values,
+      valuesCard(t("Results", "Результаты"), stored?.results ?? []),
+      card(
+        t("Variables", "Переменные"),
+        listed.length ? pairs(listed.map((name) => [name, shown(name)])) : h("p.muted", t("None yet.", "Пока нет.")),
+      ),
+    );
     this.before = new Map(values);
   }
 
@@ -129,9 +209,19 @@ class Playground {
     const given = this.draft.panels.get("given");
     const names = ["call.from", ...this.draft.entries("variables").map((entry) => entry.name)];
     for (const name of Object.keys(given)) if (!names.includes(name)) delete given[name];
-    const input = (name) => labelled(name === "call.from" ? t("Caller's number", "Номер звонящего") : name,
-      h("input", { value: given[name], oninput: (event) => (given[name] = event.target.value) }));
-    const about = t("What is known before the call. They apply when you start again.", "То, что известно до звонка. Применятся, когда вы начнёте заново.");
-    return h("details.card", h("summary", t("Starting values", "Начальные значения")), h(".stack.tight", h("p.hint", about), names.map(input)));
+    const input = (name) =>
+      labelled(
+        name === "call.from" ? t("Caller's number", "Номер звонящего") : name,
+        h("input", { value: given[name], oninput: (event) => (given[name] = event.target.value) }),
+      );
+    const about = t(
+      "What is known before the call. They apply when you start again.",
+      "То, что известно до звонка. Применятся, когда вы начнёте заново.",
+    );
+    return h(
+      "details.card",
+      h("summary", t("Starting values", "Начальные значения")),
+      h(".stack.tight", h("p.hint", about), names.map(input)),
+    );
   }
 }
