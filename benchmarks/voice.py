@@ -11,6 +11,7 @@ import gc
 import itertools
 import multiprocessing
 import os
+import re
 import statistics
 import struct
 import tempfile
@@ -28,14 +29,14 @@ from minutka import Runtime, Settings, examples, parse_agent
 from minutka.phone.audiosocket import listening
 from minutka.phone.seams import RATE, Ringing
 from minutka.phone.settings import AudioSocketSettings
-from minutka.voice.local.process import SpeechProcess
+from minutka.voice.local.process import DEFAULT_VOICES, DEFAULT_WHISPER, SpeechProcess
 from minutka.voice.settings import VoiceSettings
 from minutka.voice.voices import Voices
 
 FRAME, SIZE = 0.02, 320
 # A frame this far behind its time has emptied the smallest usual jitter buffer.
 LATE = 0.04
-LINES = {ORDER: "four eight two nine one five.", PHONE: "two zero two, five five five, zero one four three."}
+LINES = {ORDER: "four eight two, nine one five.", PHONE: "two zero two, five five five, zero one four three."}
 _HEAD = struct.Struct("!BH")
 
 
@@ -153,11 +154,20 @@ class Caller:
 
 
 async def record() -> list[bytes]:
-    """Cut at the last sound, so that the wait counts from the true end of the words."""
-    recordings = []
-    async with aclosing(SpeechProcess("piper", "en_US-john-medium", VoiceSettings().cache)) as voice:
+    """Piper says a line differently each time. The wait is that for a complete answer, so a misheard take is redone."""
+    cache, recordings = VoiceSettings().cache, []
+    voice, whisper = (
+        SpeechProcess("piper", DEFAULT_VOICES["en"], cache),
+        SpeechProcess("whisper", DEFAULT_WHISPER, cache),
+    )
+    async with aclosing(voice), aclosing(whisper):
         for text, words in LINES.items():
-            samples = np.frombuffer(await voice.synthesise(words, RATE, "en"), "<i2")
+            for _ in range(5):
+                audio = await voice.synthesise(words, RATE, "en")
+                if re.sub(r"\D", "", await whisper.recognise(audio, RATE, "en")) == text:
+                    break
+            # Cut at the last sound, so that the wait counts from the true end of the words.
+            samples = np.frombuffer(audio, "<i2")
             recordings.append(samples[: np.flatnonzero(np.abs(samples) > 300)[-1]].tobytes() + _mark(text))
     return recordings
 

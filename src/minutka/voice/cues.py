@@ -2,7 +2,7 @@
 
 import re
 
-_HESITATION = r"u+[hm]+|e+r+m*|h?m+|a+h+|ah[ae]m|ugh|пф+|э+м*|а{2,}|х?м+|кх[ем]+"
+_HESITATION = r"u+[hm]+|e+r+m*|h?m+|a+h+|ah[ae]m|ugh|[пу]ф+|э+м*|а{2,}|х?м+|кх[ем]+"
 _NOISE = re.compile(rf"(?:(?:{_HESITATION}) )*")
 _NODS = re.compile(
     rf"(?:(?:{_HESITATION}|huh|mhm|ok|okay|yes|yeah|yep|right|all right|alright|sure|i see|got it|thanks|thank you"

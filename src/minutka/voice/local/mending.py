@@ -9,7 +9,7 @@ _NOT_SPEECH = re.compile(
     re.IGNORECASE,
 )
 _SOUND_ALIKE = {"to": "two", "too": "two", "for": "four", "won": "one", "ate": "eight"}
-_DIGITS = {"oh", "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"}
+_DIGITS = {"oh", "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", *"0123456789"}
 # Fewer could be a range, such as "nine to five".
 _DICTATION = 6
 
