@@ -1,6 +1,7 @@
 """A model behind an OpenAI-compatible endpoint."""
 
 import asyncio
+import ssl
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from minutka.errors import ModelError
 from minutka.exact_json import Json, as_text, encode
 from minutka.models.seam import Piece, Prompt, Usage
 from minutka.models.speakable import SpeakableText
-from minutka.models.tool_calls import CallAssembler, CallFragment, json_or_none
+from minutka.models.tool_calls import CallAssembler, CallFragment, FunctionFragment, json_or_none
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class _Delta(msgspec.Struct):
     reasoning: Json = None
     reasoning_content: Json = None
     tool_calls: list[CallFragment] | None = None
+    function_call: FunctionFragment | None = None
+
+    def fragments(self) -> list[CallFragment]:
+        return self.tool_calls or ([CallFragment(function=self.function_call)] if self.function_call else [])
 
     def text(self) -> str:
         if isinstance(self.content, list):
@@ -62,14 +67,26 @@ _SETTING_FOR_STATUS = {401: "MINUTKA_MODEL_KEY", 403: "MINUTKA_MODEL_KEY", 404: 
 _GRACE_AFTER_FINISH = 0.5
 
 
-class _Transient(ModelError):
+class Transient(ModelError):
     """A failure before any output, which a second try may not meet."""
 
 
 class RemoteModel:
     embedded = False
 
-    def __init__(self, url: str, name: str | None, key: str | None, limits: Limits | None = None) -> None:
+    def __init__(
+        self,
+        url: str,
+        name: str | None,
+        key: str | None,
+        limits: Limits | None = None,
+        *,
+        prefix: str = "MINUTKA_MODEL",
+        ca_bundle: str | None = None,
+    ) -> None:
+        """`prefix` starts the names of the settings that errors point to."""
+        self._prefix, self._ca_bundle, self._hidden = prefix, ca_bundle, [key]
+        self._tls: ssl.SSLContext | None = None
         self._url, self._name, self._key, self._limits = url, name, key, limits or Limits()
         self._session: aiohttp.ClientSession | None = None
 
@@ -87,7 +104,7 @@ class RemoteModel:
             async for chunk in chunks:
                 usage = chunk.usage or usage
                 if chunk.choices and (delta := chunk.choices[0].delta or chunk.choices[0].message):
-                    for fragment in delta.tool_calls or ():
+                    for fragment in delta.fragments():
                         assembler.add(fragment)
                     if text := speech.feed(delta.text()):
                         yield text
@@ -146,25 +163,45 @@ class RemoteModel:
             raise self._error("ended its reply before finishing it")
 
     async def _respond(self, body: bytes) -> aiohttp.ClientResponse:
-        with suppress(_Transient):
+        with suppress(Transient):
             return await self._post(body)
         await asyncio.sleep(self._limits.retry_pause)
         return await self._post(body)
 
     async def _post(self, body: bytes) -> aiohttp.ClientResponse:
-        headers = {"Content-Type": "application/json"}
-        if self._key:
-            if not (self._key.isascii() and self._key.isprintable()):
-                raise self._error("can't be given a key with such characters", "MINUTKA_MODEL_KEY")
-            headers["Authorization"] = f"Bearer {self._key}"
+        if self._key and not (self._key.isascii() and self._key.isprintable()):
+            raise self._error("can't be given a key with such characters", "MINUTKA_MODEL_KEY")
+        headers = {"Content-Type": "application/json"} | await self._credentials()
+        response = await self._send(f"{self._url}/chat/completions", body, headers)
+        if response.status != 200:
+            raise await self._refusal(response)
+        return response
+
+    async def _credentials(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self._key}"} if self._key else {}
+
+    def _trusting(self) -> ssl.SSLContext:
+        context = ssl.create_default_context()
+        try:
+            context.load_verify_locations(self._ca_bundle)
+        except OSError as error:
+            raise self._error(f"has a CA bundle that can't be read: {error}", "MINUTKA_MODEL_CA_BUNDLE") from None
+        return context
+
+    async def _send(self, url: str, body: bytes | dict[str, str], headers: dict[str, str]) -> aiohttp.ClientResponse:
+        if self._ca_bundle and not self._tls:
+            self._tls = await asyncio.to_thread(self._trusting)
         self._session = self._session or aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=60),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(connect=self._limits.connect),
         )
         try:
-            url = f"{self._url}/chat/completions"
-            response = await self._session.post(url, data=body, headers=headers, allow_redirects=False)
+            return await self._session.post(
+                url, data=body, headers=headers, allow_redirects=False, ssl=self._tls or True
+            )
+        except aiohttp.ClientConnectorCertificateError:
+            raise self._error("has a certificate that is not trusted", "MINUTKA_MODEL_CA_BUNDLE") from None
         except aiohttp.ConnectionTimeoutError:
             raise self._error(f"did not accept a connection in {self._limits.connect:g} s") from None
         except aiohttp.ClientConnectorError as error:
@@ -172,20 +209,17 @@ class RemoteModel:
         except ValueError:
             raise self._error("has an address that can't be used") from None
         except aiohttp.ClientError:
-            raise self._error("closed the connection without an HTTP reply", kind=_Transient) from None
-        if response.status != 200:
-            raise await self._refusal(response)
-        return response
+            raise self._error("closed the connection without an HTTP reply", kind=Transient) from None
 
-    async def _refusal(self, response: aiohttp.ClientResponse) -> ModelError:
+    async def _refusal(self, response: aiohttp.ClientResponse, setting: str | None = None) -> ModelError:
         async with response:
             try:
                 raw = await response.content.readexactly(16_000)
             except asyncio.IncompleteReadError as short:
                 raw = short.partial
         status, text = response.status, raw.decode(errors="replace")
-        setting = _SETTING_FOR_STATUS.get(status, "MINUTKA_MODEL" if status == 400 else "MINUTKA_MODEL_URL")
-        kind = _Transient if status == 429 or status >= 500 else ModelError
+        setting = setting or _SETTING_FOR_STATUS.get(status, "MINUTKA_MODEL" if status == 400 else "MINUTKA_MODEL_URL")
+        kind = Transient if status == 429 or status >= 500 else ModelError
         return self._error(f"answered {status}: {_reason(json_or_none(text) or text)}", setting, kind)
 
     async def _events(self, response: aiohttp.ClientResponse) -> AsyncGenerator[list[bytes]]:
@@ -213,7 +247,9 @@ class RemoteModel:
 
     def _error(self, cause: str, setting: str = "MINUTKA_MODEL_URL", kind: type[ModelError] = ModelError) -> ModelError:
         # Providers echo a wrong key, and a URL can hold a password.
-        cause = " ".join((cause.replace(self._key, "***") if self._key else cause).split())[:300].rstrip(".:")
+        for secret in filter(None, self._hidden):
+            cause = cause.replace(secret, "***")
+        cause, setting = " ".join(cause.split())[:300].rstrip(".:"), setting.replace("MINUTKA_MODEL", self._prefix)
         try:
             place = f" at {URL(self._url).origin()}"
         except ValueError:
@@ -227,7 +263,7 @@ def _event_data(lines: list[bytes]) -> list[bytes]:
 
 
 def _has_output(delta: _Delta | None) -> bool:
-    return bool(delta and (delta.content or delta.tool_calls or delta.reasoning or delta.reasoning_content))
+    return bool(delta and (delta.content or delta.fragments() or delta.reasoning or delta.reasoning_content))
 
 
 def _reason(error: Json) -> str:
