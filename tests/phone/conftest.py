@@ -21,7 +21,7 @@ def models():
 @pytest.fixture
 def loopback_only():
     """The SIP stack binds RTP on every interface, so the test's thread moves to a namespace with none but loopback."""
-    require(shutil.which("sipp") and shutil.which("ip"), "SIPp is not installed: run .ci/install-voice.")
+    require(shutil.which("sipp") and shutil.which("ip"), "SIPp is not installed: run .ci/install.")
     require(find_spec("baresip"), "The SIP stack is not installed: run `uv sync --extra phone`.")
     libc, home = ctypes.CDLL(None), os.open("/proc/thread-self/ns/net", os.O_RDONLY)
     require(libc.unshare(_NETWORK) == 0, "A network namespace needs root.")

@@ -54,7 +54,7 @@ async def in_english(text, rate=8000):
 
 
 async def _festival(text, voice, rate):
-    program = require(shutil.which("text2wave"), "Festival is not installed: run .ci/install-voice.")
+    program = require(shutil.which("text2wave"), "Festival is not installed: run .ci/install.")
     with tempfile.NamedTemporaryFile() as file:
         process = await asyncio.create_subprocess_exec(
             program, "-eval", f"(voice_{voice})", "-o", file.name, stdin=PIPE

@@ -40,7 +40,7 @@ document.querySelector("button").onclick = () => startCall({ agent: "shop", draf
 
 
 async def test_a_spoken_conversation(api, model, tmp_path):
-    chromium = require(shutil.which("chromium"), "Chromium is not installed: run .ci/install-voice.")
+    chromium = require(shutil.which("chromium"), "Chromium is not installed: run .ci/install.")
     await download_models()
     api.answers["/status"] = {"status": "packed", "cart": 7615917337495251231}
     # The file plays in a loop, so a caller who came too early for a slow machine says it again.
