@@ -17,7 +17,7 @@ lint: $(UV)
 	$(RUN) lint-imports
 
 bench: $(UV)
-	$(RUN) python -m benchmarks.core
+	for name in core server voice console peers; do $(RUN) python -m benchmarks.$$name || exit; done
 
 faults: $(UV)
 	FAULT_CALLS=10000 FUZZ_ROUNDS=20000 $(RUN) pytest -s tests/faults
