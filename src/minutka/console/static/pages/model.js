@@ -14,6 +14,12 @@ const PROVIDERS = {
   ollama: { title: "Ollama", url: "http://localhost:11434/v1", model: "qwen3:4b-instruct" },
   vllm: { title: "vLLM", url: "http://localhost:8000/v1", model: "" },
   openai: { title: "OpenAI", url: "https://api.openai.com/v1", model: "gpt-4.1-mini" },
+  gigachat: { title: "GigaChat", url: "https://gigachat.devices.sberbank.ru/api/v1", model: "GigaChat" },
+  yandex: {
+    title: "Yandex AI Studio",
+    url: "https://llm.api.cloud.yandex.net/v1",
+    model: "gpt://FOLDER/yandexgpt/latest",
+  },
   other: { title: t("Another OpenAI-compatible service", "Другой сервис, совместимый с OpenAI"), url: "", model: "" },
 };
 
