@@ -61,6 +61,17 @@ async def test_a_long_answer_can_refine_a_value_and_volunteer_a_flag(start, mode
     assert dict(api.received[0].query) == {"town": "Dover", "size": "large", "pets": "true"}
 
 
+async def test_a_value_that_is_taken_back_is_asked_for_again(start, model, api):
+    call = await start(
+        {"town": {"description": "Town"}, "size": {"description": "Size", "choices": ["small", "large"]}}
+    )
+    model.jobs[LISTENS] = {"Town": "Dover"}
+    await tell(call, "a flat in Dover")
+    model.jobs[LISTENS] = {}
+    assert "town" in (await tell(call, "a large one, but not in Dover")).text
+    assert not api.received
+
+
 async def test_a_plain_no_answers_a_choice_of_true_and_false(start, model):
     call = await start({"shared": {"description": "Whether it is shared", "choices": ["True", "False"]}}, greeting="")
     await tell(call, "no thanks")

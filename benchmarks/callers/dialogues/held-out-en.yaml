@@ -142,8 +142,8 @@
       says: ["I'm after a site close to a national park.", "Around Brecon, for two nights.", "We're towing a caravan.", "No, no pets."]
       sends: [SEARCH: {region: Brecon, nights: "2", pitch: caravan, dog: "false"}]
     - kind: values
-      says: ["Hello, well, the kids have been on at me for months about camping so I suppose we'd better go.", "My sister says Norfolk is nice.", "Just the one night, in a tent.", "Yes, we have a spaniel."]
-      sends: [SEARCH: {region: Norfolk, nights: "1", pitch: tent, dog: "true"}]
+      says: ["Good evening, um, we've just bought all the gear and now I haven't a clue where to take it.", "People keep telling me about Whitby.", "Only a couple of nights, with the caravan.", "No, she's staying with a neighbour."]
+      sends: [SEARCH: {region: Whitby, nights: "2", pitch: caravan, dog: "false"}]
     - kind: values
       says: ["Four nights in Cornwall with a caravan, without a dog."]
       sends: [SEARCH: {region: Cornwall, nights: "4", pitch: caravan, dog: "false"}]

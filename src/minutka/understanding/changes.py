@@ -28,12 +28,14 @@ _LETTER_CASE = re.compile(
     re.IGNORECASE,
 )
 _NOMINATIVE = Task(
-    "Убери предлог и поставь слова в именительный падеж.",
+    "Убери предлог или глагол и поставь слова в именительный падеж.",
     {
         "ru": [
             ("в Вологде", "Вологда"),
             ("из Великого Устюга", "Великий Устюг"),
             ("в Псков", "Псков"),
+            ("выбираю Рязанскую область", "Рязанская область"),
+            ("люблю Баку", "Баку"),
             ("на имя Веры Ильиной", "Вера Ильина"),
             ("для Олега Зуева", "Олег Зуев"),
         ]
@@ -56,11 +58,11 @@ _CHANGE = Task(
 )
 
 
-async def in_dictionary_form(model: Model, preposition: str, text: str) -> str:
+async def in_dictionary_form(model: Model, governor: str, text: str) -> str:
     """A Russian name as an API knows it: «в Самару» gives «Самара». Only endings may change."""
     if not re.fullmatch(r"(?:[А-ЯЁа-яё-]+ ?){1,3}", text):
         return text
-    plain = await ask_text(model, "ru", _NOMINATIVE, f"{preposition} {text}", room=40) or text
+    plain = await ask_text(model, "ru", _NOMINATIVE, f"{governor} {text}", room=40) or text
     before, after = words(text), words(plain)
     is_same = len(before) == len(after) and all(map(_differ_in_ending, before, after))
     return plain if is_same and before != after else text

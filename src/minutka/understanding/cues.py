@@ -47,7 +47,10 @@ _CORRECTING = re.compile(
     r"|нет?|ой|лучше|вернее|точнее|то есть|ошиб\w+|перепута\w+|поменя\w+|замени\w+|измени\w+|вместо)\b"
 )
 _GOVERNING = re.compile(r"\b(во?|на|из|до|от|ко?|со?|у|для|под|около|возле|по|на имя)$")
-_REFUSING = re.compile(r"\b(not|instead of|rather than|except|не|вместо|кроме)( (in|to|from|at|on|the|в|во|на|из))*$")
+_TAKES_AN_OBJECT = re.compile(r"\b(?!зовут|фамилию|меня|это)\w{2,}(ю|чу|[еи]т|[еи]м|ть|[юя]т|те|л[аи]?)$")
+_REFUSING = re.compile(
+    r"\b((?<!why )not|instead of|rather than|except|не|вместо|кроме)( (in|to|from|at|on|the|в|во|на|из))*$"
+)
 
 
 def side_of_field(field: Field) -> Side | None:
@@ -91,15 +94,25 @@ def russian_preposition(utterance: Utterance, span: Span) -> str | None:
     return found[0] if found else None
 
 
+def russian_verb(utterance: Utterance, span: Span) -> str | None:
+    """The verb that puts a name in the accusative: «выбираю Самару»."""
+    found = _TAKES_AN_OBJECT.search(_lead_in(utterance, span))
+    return found[0] if found and is_name(utterance, span) and span.text.endswith(("у", "ю")) else None
+
+
 def sounds_like_correction(turn: Turn) -> bool:
     return _CORRECTING.search(" ".join(turn.utterance.words)) is not None
 
 
 def disowned(turn: Turn) -> list[Field]:
     """The fields whose known value the caller has just refused: "not Derby"."""
-    refused = [span for span in turn.utterance.spans() if is_refused(turn.utterance, span)]
-    said = {tuple(map(stem, turn.utterance.words[span.first : span.last + 1])) for span in refused}
-    return [field for field in turn.form if tuple(stems(turn.known.get(field.name, ""))) in said]
+    return [field for field in turn.form if is_disowned(turn.utterance, turn.known.get(field.name, ""))]
+
+
+def is_disowned(utterance: Utterance, value: str) -> bool:
+    sought, said = stems(value), list(map(stem, utterance.words))
+    starts = (at for at in range(len(said)) if sought and said[at : at + len(sought)] == sought)
+    return any(is_refused(utterance, utterance.span(at, at + len(sought) - 1)) for at in starts)
 
 
 def _lead_in(utterance: Utterance, span: Span) -> str:

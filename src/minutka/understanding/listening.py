@@ -1,13 +1,14 @@
 """The values that a caller gives in one turn."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from minutka.agent.definition import Language, Variable
 from minutka.models import Model, Weigher
 from minutka.spoken import Hearing, Locale, hear_digits
 from minutka.understanding.beliefs import Value, sorted_into_fields, weighed
 from minutka.understanding.changes import changed, changed_by_rule, in_dictionary_form
-from minutka.understanding.cues import russian_preposition
+from minutka.understanding.cues import disowned, russian_preposition, russian_verb
 from minutka.understanding.deciding import decide
 from minutka.understanding.figures import NUMBER_KINDS, dictated, in_figures, stated_length
 from minutka.understanding.form import Field, form_of
@@ -31,6 +32,10 @@ async def values_in_words(
     if not turn.form or not turn.utterance.words:
         return {}
     found = await decide(model, turn)
+    for field in disowned(turn) if isinstance(model, Weigher) else ():
+        if field not in found:  # the agent's own question has drawn the model away from the new value
+            second = await decide(model, replace(turn, question=f"{field.label}?", asked=field.name, known={}))
+            found |= {field: second[field]} if field in second and second[field] not in found.values() else {}
     texts = {field: await _text(model, turn, field, value) for field, value in found.items()}
     for field in turn.form:
         if field.name == asked and not texts.get(field):
@@ -64,8 +69,9 @@ async def _text(model: Model, turn: Turn, field: Field, value: Value) -> str | N
         return field.options[value]
     if field.variable.type is None and field.kind in NUMBER_KINDS:
         return in_figures(field, value.text, turn.locale, turn.utterance.text)
-    if field.kind == "text" and (preposition := russian_preposition(turn.utterance, value)):
-        return await in_dictionary_form(model, preposition, value.text)
+    governor = russian_preposition(turn.utterance, value) or russian_verb(turn.utterance, value)
+    if field.kind == "text" and governor:
+        return await in_dictionary_form(model, governor, value.text)
     return value.text
 
 

@@ -56,7 +56,9 @@ class StepsDriver:
         await self._call.say(heard.aside or "")
         if remark.says_goodbye and remark.answer is False:
             await self._reactions.part()
-        if changed or (heard.values and self._walk.awaiting not in ("more", "retry")):
+        if heard.refused:
+            self._position.ask_again(heard.refused)
+        if changed or heard.refused or (heard.values and self._walk.awaiting not in ("more", "retry")):
             return True
         return await self._reactions.to_no_values(remark, heard, question)
 

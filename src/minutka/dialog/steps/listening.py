@@ -12,6 +12,8 @@ from minutka.dialog.picks import Pick
 from minutka.dialog.steps import cues
 from minutka.dialog.steps.rules import NUMBERS, RECOGNISABLE, Expectation, Heard, Rules
 from minutka.exact_json import as_text
+from minutka.understanding.cues import is_disowned
+from minutka.understanding.spans import Utterance
 
 
 async def listen(call: Call, plan: Plan, words: str, expectation: Expectation, reviews: bool) -> Heard:
@@ -25,6 +27,8 @@ async def listen(call: Call, plan: Plan, words: str, expectation: Expectation, r
     if reviews and not (heard.values or heard.aside):
         heard.values = rules.corrected_number()
     heard.values |= rules.opening_yes_or_no(heard)
+    texts = [name for name in rules.known - heard.values.keys() if rules.wanted[name].type in (None, "text")]
+    heard.refused = [name for name in texts if is_disowned(Utterance(words), as_text(call.variables[name]))]
     if expectation.name in heard.values:
         heard.partial, heard.options = "", []
     return heard

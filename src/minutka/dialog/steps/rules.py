@@ -37,6 +37,8 @@ class Heard:
     """The start of the expected number."""
     options: list[Json] = field(default_factory=list)
     """What the expected value could be, when the words leave it open."""
+    refused: list[str] = field(default_factory=list)
+    """Variables whose value the caller has taken back, with no new one heard."""
     aside: str | None = None
     """The answer to a side question."""
     plain: bool = False
@@ -126,8 +128,11 @@ class Rules:
         if pair and is_asked and (answer := plain_answer(self._call, words)) is not None:
             return Hearing((by_text[pair[not answer]],), plain=True)
         hearing = values.hear(variable, words, self._locale)
-        if hearing.plain:
+        # In "one night, in a tent", what passes for filler is another choice's value.
+        others = (other for other in self.wanted.values() if other is not variable and other.listed_choices)
+        if hearing.plain and not any(values.hear(other, hearing.rest, self._locale).values for other in others):
             return hearing
+        hearing = replace(hearing, plain=False)
         if pair or any(map(str.isdecimal, hearing.values)):
             return Hearing(rest=words)
         said = tuple(choice for choice in hearing.values if is_said(variable.spoken.get(choice) or choice, words))
