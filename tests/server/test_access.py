@@ -1,3 +1,5 @@
+import asyncio
+import io
 import re
 from dataclasses import replace
 
@@ -81,3 +83,29 @@ async def test_a_models_key_is_not_sent_to_a_new_address(start, server_settings)
 async def test_the_request_rate_is_limited(start):
     client = await start(rate_limit=2)
     assert 429 in [(await client("GET", "/api/agents")).status for _ in range(30)]
+
+
+async def test_the_limit_on_open_conversations_is_exact(start):
+    client = await start(max_conversations=1)
+    opening = {"method": "POST", "path": "/api/conversations", "json": {"agent": "shop"}}
+    id = (await client.ok(**opening, headers={"Idempotency-Key": "a"}))["id"]
+    assert (await client.ok(**opening, headers={"Idempotency-Key": "a"}))["id"] == id
+    assert [got.status for got in await asyncio.gather(client(**opening), client(**opening))] == [429, 429]
+    await client.ok("POST", f"/api/conversations/{id}/finish")
+    await client.ok(**opening)
+
+
+async def test_bad_input_is_refused_with_its_cause(client):
+    half = "\ud800"
+    for method, path, body in [
+        ("POST", "/api/keys", {"name": half}),
+        ("POST", "/api/callers/erase", {"contact": f"a@{half}"}),
+        ("PATCH", "/api/settings", {"allow_hosts": [half]}),
+        ("POST", "/v1/chat/completions", {"model": half, "messages": []}),
+    ]:
+        assert "unicode" in (await client(method, path, body)).error
+    large = {"model": "shop", "messages": [], "metadata": {"note": "x" * 100_001}}
+    assert "100 kB" in (await client("POST", "/v1/chat/completions", large)).error
+    assert "Content-Type" in (await client("POST", "/api/conversations", data='{"agent": "shop"}')).error
+    assert (await client("GET", "/healthz", key=None, headers={"Origin": "http://["})).status == 403
+    assert "2 MB" in (await client("POST", "/api/agents", data=io.BytesIO(b"x" * 2_000_001))).error

@@ -4,6 +4,7 @@ import re
 
 import openai
 import pytest
+from support.api import never
 from support.server import KEY
 
 PHONE = "8 916 123 45 67"
@@ -13,10 +14,13 @@ class Chat:
     def __init__(self, sdk, stream=False, keep=str, **options):
         self.messages, self._sdk, self._stream, self._keep, self._options = [], sdk, stream, keep, options
 
-    async def say(self, text):
-        self.messages.append({"role": "user", "content": text})
+    def with_next(self, text):
+        return [*self.messages, {"role": "user", "content": text}]
+
+    async def say(self, text, **options):
+        self.messages = self.with_next(text)
         ask = self._sdk.chat.completions.create
-        answer = await ask(model="shop", messages=self.messages, stream=self._stream, **self._options)
+        answer = await ask(model="shop", messages=self.messages, stream=self._stream, **self._options, **options)
         if self._stream:
             reply = "".join([chunk.choices[0].delta.content or "" async for chunk in answer])
         else:
@@ -89,7 +93,68 @@ async def test_an_edited_message_keeps_what_was_said_before_it(sdk, api):
 
 async def test_models_greeting_and_errors(sdk):
     assert [model.id async for model in sdk.models.list()] == ["shop"]
+    assert (await sdk.models.retrieve("shop")).id == "shop"
     greeting = await sdk.chat.completions.create(model="shop", messages=[{"role": "system", "content": "x"}])
     assert greeting.choices[0].message.content == "Назовите номер заказа."
     with pytest.raises(openai.NotFoundError, match="no agent"):
         await sdk.chat.completions.create(model="gpt", messages=[{"role": "user", "content": "x"}], stream=True)
+
+
+async def test_a_retry_with_a_key_is_one_turn_and_leaves_nothing_for_a_twin(sdk, api, client):
+    first, second = Chat(sdk), Chat(sdk)
+    for number, line in enumerate(("Здравствуйте", "482915")):
+        keyed = {"Idempotency-Key": str(number)}
+        await sdk.chat.completions.create(model="shop", messages=first.with_next(line), extra_headers=keyed)
+        await first.say(line, extra_headers=keyed)
+        await second.say(line)
+    await second.say(PHONE)
+    await first.say(PHONE)
+    assert [request.json["cart"] % 10 for request in api.to("/book")] == [2, 1]
+    assert len((await client.ok("GET", "/api/conversations"))["conversations"]) == 2
+
+
+@pytest.mark.parametrize("headers", [{"X-Conversation-Id": "a"}, {"X-Stainless-Retry-Count": "1"}])
+async def test_a_retry_with_no_key_gets_the_first_answer(sdk, api, headers):
+    chat = Chat(sdk, extra_headers=headers)
+    await chat.say("Здравствуйте")
+    answer = await chat.say(f"заказ 482915, телефон {PHONE}")
+    del chat.messages[-2:]
+    assert await chat.say(f"заказ 482915, телефон {PHONE}") == answer
+    assert len(api.to("/book")) == 1
+
+
+async def test_a_greeting_in_the_history_does_not_take_anothers_conversation(sdk, client):
+    await sdk.chat.completions.create(model="shop", messages=[], metadata={"note": "private"})
+    chat = Chat(sdk)
+    chat.messages.append({"role": "assistant", "content": "Назовите номер заказа."})
+    await chat.say("482915")
+    (found,) = (await client.ok("GET", "/api/conversations?search=482915"))["conversations"]
+    assert not found["variables"].get("note")
+
+
+async def test_twins_keep_the_versions_that_they_began_with(sdk, client, shop):
+    old, new = Chat(sdk), Chat(sdk)
+    await old.say("Здравствуйте")
+    await client.publish(shop.replace("«Заказ {status}»", "«Посылка {status}»"))
+    await new.say("Здравствуйте")
+    assert (await old.say("482915")).startswith("Заказ")
+    assert (await new.say("482915")).startswith("Посылка")
+
+
+async def test_words_whose_reply_was_never_heard_are_not_heard_twice(sdk, client):
+    chat = Chat(sdk, extra_headers={"X-Conversation-Id": "a"})
+    await chat.say("Здравствуйте")
+    del chat.messages[-1]
+    await chat.say("482915")
+    transcript = (await client.ok("GET", "/api/export?format=jsonl"))["transcript"]
+    assert [line["text"] for line in transcript if line["role"] == "caller"] == ["Здравствуйте", "482915"]
+
+
+async def test_a_cut_stream_that_is_asked_for_again_is_answered_in_full(sdk, api, client, shop):
+    await client.publish(shop.replace("2. Вызвать STATUS.", "2. Сказать: «Ищу». Вызвать STATUS."))
+    chat = Chat(sdk, metadata={"note": "x"})
+    await chat.say("Здравствуйте")
+    api.answers["/status"] = (never(), {"status": "собран", "cart": 1})
+    async with await sdk.chat.completions.create(model="shop", messages=chat.with_next("482915"), stream=True):
+        await api.has_received(1)
+    assert "собран" in await chat.say("482915")

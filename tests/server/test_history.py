@@ -45,7 +45,11 @@ async def test_one_callers_data_is_erased(client, tmp_path):
     on_line = await client.open("shop", **{"call.from": "+7 916 123-45-67"})
     dictated, other = await client.open("shop"), await client.open("shop", телефон="89160000000")
     await client.say(dictated, "482915", "8 916 123 45 67")
-    assert await client.ok("POST", "/api/callers/erase", {"contact": "8 (916) 123-45-67"}) == {"deleted": 2}
+    await client.say(await client.open("shop"), "перезвоните на +7 (916) 123-45-67")
+    await client.say(await client.open("shop"), "пишите на Ann@example.org.")
+    await client.say(other, "joann@example.org, счёт 559161234567")
+    assert await client.ok("POST", "/api/callers/erase", {"contact": "ann@example.org"}) == {"deleted": 1}
+    assert await client.ok("POST", "/api/callers/erase", {"contact": "8 (916) 123-45-67"}) == {"deleted": 3}
     assert await ids(client) == [other]
     assert (await client("GET", f"/api/conversations/{on_line}")).status == 404
     assert not [file for file in tmp_path.glob("minutka.sqlite*") if b"79161234567" in file.read_bytes()]

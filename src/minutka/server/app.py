@@ -12,12 +12,10 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from minutka.errors import MinutkaError
 from minutka.exact_json import Json
 from minutka.server import voice_routes
-from minutka.server.gate import Gate
+from minutka.server.gate import MAX_BODY, Gate
 from minutka.server.refusals import JsonResponse, Refusal, error_response
 from minutka.server.routes import agents, completions, conversations, history, operating, sign_in, socket
 from minutka.server.service import Service
-
-MAX_BODY = 2_000_000
 
 
 def create_app(service: Service) -> FastAPI:
@@ -41,7 +39,9 @@ def create_app(service: Service) -> FastAPI:
 
 
 async def _answer_error(_: Request, error: Exception) -> Response:
-    if isinstance(error, RequestValidationError):
+    if isinstance(error, RequestValidationError) and isinstance(error.body, bytes):
+        error = Refusal(422, "send the body as JSON, with `Content-Type: application/json`")
+    elif isinstance(error, RequestValidationError):
         # Only places and causes: the value itself may be a secret.
         problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()[:10])
         error = Refusal(422, "; ".join(problems))

@@ -23,6 +23,7 @@ from minutka.store.conversations import Leased, Turn
 from minutka.store.database import Database
 
 MAX_WAITING = 20
+MAX_VARIABLES = 100_000
 _LONGEST_WAIT = 60
 _log = logging.getLogger(__name__)
 
@@ -64,20 +65,23 @@ class Conversations:
         key: str | None = None,
     ) -> AsyncIterator[HeldConversation]:
         """A new conversation, held. If one with this `id` exists, that one is held, as `hold` would."""
-        if self.open_count >= self._most:
-            raise Refusal(
-                429, f"{self._most:.0f} conversations are open, which is the limit (MINUTKA_MAX_CONVERSATIONS)"
-            )
         edition, given = await self._agents.edition(agent, draft), dict(variables or {})
         with self._options.runtime() as runtime:
             state = read_snapshot(runtime.conversation(edition.agent, given, voice=voice).snapshot())
+        if len(exact_json.encode(given)) > MAX_VARIABLES:
+            raise Refusal(413, "the starting variables are larger than the limit of 100 kB")
         state.id = id or state.id
         line = state.facts.get("call.to" if outbound else "call.from")
         leased = Leased(state.id, uuid4().hex, edition.source, exact_json.dumps(state), turns=0, line=line)
         async with self._queue(state.id):
-            if await self._database.jot(stored.create, leased, agent, edition.version, channel, given):
-                self.open_count += 1
-            else:
+            self.open_count += 1
+            # Counting is left out of the usual case, in which the limit is far off.
+            most = self._most if self.open_count > self._most / 2 else None
+            created = await self._database.jot(stored.create, leased, agent, edition.version, channel, given, most)
+            if created is None:
+                cause = f"{self._most:.0f} conversations are open, which is the limit (MINUTKA_MAX_CONVERSATIONS)"
+                raise Refusal(429, cause)
+            if not created:
                 leased = await self._take(state.id, key)
             async with self._holding(leased) as held:
                 yield held

@@ -1,6 +1,6 @@
 """Stands before every route, page and socket: who is asking, and how often."""
 
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from limits import RateLimitItemPerSecond
 from limits.storage import MemoryStorage
@@ -14,6 +14,7 @@ from minutka.server import metrics
 from minutka.server.refusals import Refusal, error_response
 from minutka.server.service import Service
 
+MAX_BODY = 2_000_000
 SESSION_COOKIE = "minutka_session"
 OPEN_PATHS = frozenset({"/healthz", "/login", "/setup", "/api/session", "/api/setup"})
 _HEADERS = [
@@ -42,6 +43,8 @@ class Gate:
         connection = HTTPConnection(scope)
         try:
             scope["holder"] = await self._admit(connection)
+            if int(connection.headers.get("content-length", 0)) > MAX_BODY:
+                raise Refusal(413, "the body is larger than the limit of 2 MB")
         except (Refusal, OperationalError) as error:
             return await self._refuse(connection, error, receive, marked)
         # A socket outlives its handshake, so it asks again for each message.
@@ -80,4 +83,4 @@ class Gate:
 def _is_cross_site(connection: HTTPConnection) -> bool:
     """A browser sends the cookie along from another port of the same host, which SameSite allows."""
     origin = connection.headers.get("origin")
-    return origin is not None and urlsplit(origin).netloc != connection.headers.get("host")
+    return origin is not None and origin.partition("://")[2] != connection.headers.get("host")

@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import aclosing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from minutka.agent.agent import Agent
 from minutka.dialog.conversation import Conversation
@@ -27,6 +27,16 @@ _log = logging.getLogger(__name__)
 
 def event_as_json(event: Event) -> dict[str, Json]:
     return {"type": event.type} | {name: getattr(event, name) for name in event.__slots__}
+
+
+@dataclass(frozen=True)
+class Resent:
+    """A message from a client that sends the whole history each time."""
+
+    earlier: str
+    """All that the caller said before the last reply that the client has."""
+    is_keyed: bool
+    """The client chose the key. Otherwise a turn that was cut short is made again when it is asked for again."""
 
 
 class HeldConversation:
@@ -68,8 +78,15 @@ class HeldConversation:
     def start(self, key: str | None = None) -> AsyncGenerator[Event]:
         return self._recorded(self.call.start(), None, key)
 
-    def reply(self, text: str, key: str | None = None) -> AsyncGenerator[Event]:
-        return self._recorded(self.call.reply(text), text.encode(errors="replace").decode(), key)
+    def reply(self, text: str, key: str | None = None, resent: Resent | None = None) -> AsyncGenerator[Event]:
+        events = self.call.reply(self._not_yet_heard(resent.earlier, text) if resent else text)
+        return self._recorded(events, text.encode(errors="replace").decode(), key, not resent or resent.is_keyed)
+
+    def _not_yet_heard(self, earlier: str, text: str) -> str:
+        """A client that got no reply to some words sends them again, in front of the next ones."""
+        heard = " ".join(line.text for line in self.call.transcript if line.role == "caller")
+        whole = f"{earlier} {text}".strip()
+        return whole[len(heard) + 1 :] if len(heard) > len(earlier) and whole.startswith(f"{heard} ") else text
 
     def finish(self, reason: str = "hangup") -> AsyncGenerator[Event]:
         return self._recorded(self.call.finish(reason), None, None)
@@ -89,7 +106,7 @@ class HeldConversation:
         self._notes.append(event)
 
     async def _recorded(
-        self, events: AsyncGenerator[Event], text: str | None, key: str | None
+        self, events: AsyncGenerator[Event], text: str | None, key: str | None, keyed_if_cut: bool = True
     ) -> AsyncGenerator[Event]:
         """The iterator ends only once the turn is stored, so its end is the acknowledgement."""
         started, clock, trace, whole = time.time(), time.perf_counter(), list[Json](), False
@@ -101,6 +118,7 @@ class HeldConversation:
             whole = True
         finally:
             trace, self._notes = trace + self._notes, []
+            key = key if whole or keyed_if_cut else None
             turn = Turn(0, started, key, text, trace) if trace or text is not None or key else None
             if turn or self._unsaved:
                 # A second cancellation must not lose what was already said and sent.

@@ -1,9 +1,12 @@
 """Stored conversations as the API and the console see them, and their deletion."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
+
+import phonenumbers
 
 from minutka.exact_json import Json
 from minutka.server.agents import Agents
@@ -97,13 +100,25 @@ class History:
         """Deletes every conversation with this phone or e-mail address."""
         contact = contact.strip()
         phones = [phone for region in (country, "US") if (phone := normalise_phone(contact, region))]
-        if not (phones or "@" in contact or (contact.isdecimal() and len(contact) > 2)):
+        mention = _mention(contact, phones)
+        if not (mention or (contact.isdecimal() and len(contact) > 2)):
             raise Refusal(422, "give the caller's phone or e-mail address")
-        return await self.remove(await self._database.read(stored.of_caller, [contact, *phones[:1]]))
+        return await self.remove(await self._database.read(stored.of_caller, [contact, *phones[:1]], mention))
 
     async def expire(self, before: float) -> None:
         while ids := await self._database.read(stored.expired, before, _BATCH):
             await self.remove(ids)
+
+
+def _mention(contact: str, phones: Sequence[str]) -> re.Pattern[str] | None:
+    """Finds the contact however it is spaced, but not as a part of a longer one."""
+    if re.fullmatch(r"\S+@\S+", contact):
+        return re.compile(rf"(?<![\w.+-]){re.escape(contact)}(?![\w-]|\.\w)", re.IGNORECASE)
+    if not phones:
+        return None
+    gap, number = r"[ ().-]{0,3}", phonenumbers.parse(f"+{phones[0]}")
+    digits = gap.join(phonenumbers.national_significant_number(number))
+    return re.compile(rf"(?<!\w)(?:{number.country_code}|[08])?{gap}{digits}(?!\d)")
 
 
 def _public_delivery(delivery: deliveries.Delivery) -> Json:

@@ -31,7 +31,7 @@ class Housekeeping:
             self._follow_settings: 2.0,
             self._finish_idle: idle_check,
             self._service.deliveries.recover: 5.0,
-            self._expire: 600.0,
+            self._expire: 30.0,
         }
         return [asyncio.create_task(_repeat(job, seconds)) for job, seconds in jobs.items()]
 

@@ -25,7 +25,7 @@ _MODEL = ("model_url", "model", "model_key")
 class Changes(BaseModel):
     """Only the fields that are given change; null clears one."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", str_max_length=20_000)
 
     model_url: str | None = None
     model: str | None = None

@@ -12,7 +12,7 @@ from fastapi import FastAPI
 from uvicorn.loops.auto import auto_loop_factory
 
 from minutka.errors import SettingsError
-from minutka.server.app import MAX_BODY
+from minutka.server.gate import MAX_BODY
 from minutka.server.service import GRACE_SECONDS
 
 

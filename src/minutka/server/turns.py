@@ -13,7 +13,7 @@ from minutka.dialog.events import Event
 from minutka.errors import MinutkaError
 from minutka.exact_json import Json
 from minutka.server.conversations import AlreadyDone, Conversations
-from minutka.server.held import HeldConversation, event_as_json
+from minutka.server.held import HeldConversation, Resent, event_as_json
 from minutka.server.refusals import Refusal
 
 Holding = AbstractAsyncContextManager[HeldConversation]
@@ -119,9 +119,9 @@ class Turns:
             id or "", self._conversations.begin(agent, variables, channel=channel, id=id, key=key), text, key
         )
 
-    def reply(self, id: str, text: str, key: str | None = None) -> RunningTurn:
+    def reply(self, id: str, text: str, key: str | None = None, resent: Resent | None = None) -> RunningTurn:
         key = key and f"key:{key}"
-        return self._reply(id, self._conversations.hold(id, key), text, key)
+        return self._reply(id, self._conversations.hold(id, key), text, key, resent)
 
     def finish(self, id: str, reason: str = "hangup") -> RunningTurn:
         return self._run(id, self._conversations.hold(id), lambda held: held.finish(reason))
@@ -136,11 +136,13 @@ class Turns:
         if self._running:
             await asyncio.wait(self._running, timeout=seconds)
 
-    def _reply(self, id: str, holding: Holding, text: str, key: str | None) -> RunningTurn:
+    def _reply(
+        self, id: str, holding: Holding, text: str, key: str | None, resent: Resent | None = None
+    ) -> RunningTurn:
         def act(held: HeldConversation) -> AsyncGenerator[Event]:
             if held.end_reason:
                 raise Refusal(409, f"the conversation has ended ({held.end_reason})")
-            return held.reply(text, key)
+            return held.reply(text, key, resent)
 
         return self._run(id, holding, act, text)
 

@@ -57,9 +57,17 @@ class Progress:
 
 
 def create(
-    connection: Connection, leased: Leased, agent: str, version: int | None, channel: str, opening: Json
-) -> bool:
-    """Returns False if the id is taken. The new conversation is already leased."""
+    connection: Connection,
+    leased: Leased,
+    agent: str,
+    version: int | None,
+    channel: str,
+    opening: Json,
+    most: float | None = None,
+) -> bool | None:
+    """Returns False if the id is taken, and None if `most` are open. The new conversation is already leased."""
+    if most is not None and count_open(connection) >= most:
+        return False if connection.execute(_HEAD, {"id": leased.id}).first() else None
     now = time.time()
     summary = {"agent": agent, "version": version, "source": leased.source, "channel": channel, "started_at": now}
     blank = {"turns": 0, "variables": {}, "results": {}, "search": ""}

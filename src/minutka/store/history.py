@@ -1,14 +1,15 @@
 """Finding, counting and deleting stored conversations."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Integer, Select, case, cast, delete, func, select, tuple_, type_coerce
+from sqlalchemy import ColumnElement, Connection, Integer, Select, case, cast, delete, func, select, tuple_
 
 from minutka import exact_json
 from minutka.exact_json import Json
-from minutka.store.tables import Text, conversations, deliveries, request_runs, states
+from minutka.store.tables import conversations, deliveries, request_runs, states
 
 Cursor = tuple[float, str]
 _DAY = 86_400
@@ -91,12 +92,17 @@ def totals(connection: Connection, agent: str | None, since: float, utc_offset: 
     return {name: [dict(row) for row in connection.execute(query).mappings()] for name, query in groups.items()}
 
 
-def of_caller(connection: Connection, forms: Sequence[str]) -> Sequence[str]:
-    """Those on the caller's number, and those in which any variable holds it."""
-    variables = type_coerce(_C.variables, Text)
-    holding = [variables.icontains(exact_json.dumps(form), autoescape=True) for form in forms]
-    statement = select(_C.id).where(_C.caller.in_(forms) | holding[0] | holding[-1])
-    return connection.execute(statement).scalars().all()
+def of_caller(connection: Connection, forms: Sequence[str], mention: re.Pattern[str] | None) -> Sequence[str]:
+    """Those on the caller's number, and those whose values or caller's words mention it."""
+    found = []
+    everything = select(_C.id, _C.caller, _C.variables, _C.results, states.c.transcript).join(states)
+    for row in connection.execute(everything.execution_options(yield_per=500)):
+        said = (line["text"] for line in row.transcript if line["role"] == "caller")
+        values = (*row.variables.values(), *row.results.values())
+        texts = "\n".join([*said, *map(exact_json.as_text, values)])
+        if row.caller in forms or any(value in forms for value in values) or (mention and mention.search(texts)):
+            found.append(row.id)
+    return found
 
 
 def expired(connection: Connection, before: float, limit: int) -> Sequence[str]:

@@ -10,7 +10,8 @@ from minutka.server.service import Service
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+    # Any limit on its length has a text checked for halves of surrogate pairs too.
+    model_config = ConfigDict(extra="forbid", str_min_length=0, use_attribute_docstrings=True)
 
 
 def service_of(connection: HTTPConnection) -> Service:

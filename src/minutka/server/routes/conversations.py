@@ -11,13 +11,13 @@ from minutka import exact_json
 from minutka.dialog.conversation import MAX_MESSAGE
 from minutka.exact_json import Json
 from minutka.server.chat_threads import digest
+from minutka.server.conversations import MAX_VARIABLES
 from minutka.server.refusals import JsonResponse, Refusal, describe
 from minutka.server.routes.common import Body, event_stream, service_of
 from minutka.server.turns import Answer, RunningTurn
 
 router = APIRouter(prefix="/api/conversations", tags=["Conversations"])
 IdempotencyKey = Annotated[str | None, Header(max_length=200, description="A repeat gets the first answer")]
-MAX_VARIABLES = 100_000
 
 
 class Opening(Body):

@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 
 import msgspec
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from sqlalchemy.exc import OperationalError
 
 from minutka import exact_json
 from minutka.dialog.conversation import MAX_MESSAGE
 from minutka.exact_json import Json
 from minutka.server.conversations import MAX_WAITING
-from minutka.server.refusals import Refusal
+from minutka.server.refusals import Refusal, describe
 from minutka.server.routes.common import service_of
 from minutka.server.routes.conversations import acknowledged
 from minutka.server.turns import RunningTurn
@@ -46,6 +47,8 @@ class _Session:
                     await self._act(msgspec.json.decode(frame.get("text") or frame.get("bytes") or "", type=_Incoming))
                 except (msgspec.DecodeError, Refusal) as error:
                     await self._send({"type": "error", "message": str(error)})
+                except OperationalError as error:
+                    await self._send({"type": "error", **describe(error)[1]["error"]})
         finally:
             relaying.cancel()
 
