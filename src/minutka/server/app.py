@@ -11,7 +11,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from minutka.errors import MinutkaError
 from minutka.exact_json import Json
-from minutka.server import voice_routes
+from minutka.server.calls import routes as call_routes
 from minutka.server.gate import MAX_BODY, Gate
 from minutka.server.refusals import JsonResponse, Refusal, error_response
 from minutka.server.routes import agents, completions, conversations, history, operating, sign_in, socket
@@ -28,7 +28,7 @@ def create_app(service: Service) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.service = service
-    for routes in (conversations, completions, socket, history, agents, operating, sign_in, voice_routes):
+    for routes in (conversations, completions, socket, history, agents, operating, sign_in, call_routes):
         app.include_router(routes.router)
     for kind in (MinutkaError, OperationalError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _answer_error)

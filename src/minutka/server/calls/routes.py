@@ -14,14 +14,14 @@ from pydantic import Field
 from minutka import exact_json
 from minutka.errors import MinutkaError
 from minutka.exact_json import Json
+from minutka.server.calls.calls import Calls
+from minutka.server.calls.lines import Lines
+from minutka.server.calls.socket import BrowserLine
 from minutka.server.chat_threads import digest
 from minutka.server.conversations import MAX_VARIABLES
 from minutka.server.refusals import JsonResponse, Refusal
 from minutka.server.routes.common import Body
 from minutka.server.routes.conversations import IdempotencyKey
-from minutka.server.voice_calls import Calls
-from minutka.server.voice_lines import Lines
-from minutka.server.voice_socket import BrowserLine
 
 _CLIENT = files("minutka.voice").joinpath("client.js").read_bytes()
 _log = logging.getLogger(__name__)

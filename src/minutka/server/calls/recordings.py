@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import OperationalError
 
-from minutka.server.voice_storage import existing
+from minutka.server.calls.storage import existing
 from minutka.store.database import Database
 
 SWEEP_EVERY = 5.0

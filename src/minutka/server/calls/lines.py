@@ -16,10 +16,10 @@ from minutka.phone.dialling import open_sip, place_call
 from minutka.phone.numbers import agent_for, parse_dialled
 from minutka.phone.seams import RATE, Ringing
 from minutka.phone.settings import PhoneSettings
-from minutka.server import voice_storage
+from minutka.server.calls import storage
+from minutka.server.calls.calls import Calls
 from minutka.server.refusals import Refusal
 from minutka.server.service import GRACE_SECONDS
-from minutka.server.voice_calls import Calls
 
 if TYPE_CHECKING:
     from minutka.phone.sip import Sip
@@ -58,7 +58,7 @@ class Lines:
         dialled, sip, account = parse_dialled(to), self._sip, self._settings.sip
         if not (sip and account):
             raise Refusal(409, "a call needs a SIP account: set MINUTKA_SIP_SERVER and MINUTKA_SIP_USER")
-        if id and id in await self._service.database.read(voice_storage.existing, [id]):
+        if id and id in await self._service.database.read(storage.existing, [id]):
             return id
         given = {"call.from": account.user, **variables, "call.to": dialled.number}
         begun: asyncio.Future[str] = asyncio.get_running_loop().create_future()

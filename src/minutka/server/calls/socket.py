@@ -11,9 +11,9 @@ from fastapi import WebSocket, WebSocketDisconnect
 from minutka import exact_json
 from minutka.errors import MinutkaError
 from minutka.exact_json import Json
+from minutka.server.calls.calls import Calls
 from minutka.server.conversations import MAX_VARIABLES
 from minutka.server.refusals import Refusal, describe
-from minutka.server.voice_calls import Calls
 from minutka.voice.events import VoiceEvent
 
 _LARGEST_FRAME = 32_000

@@ -14,11 +14,11 @@ from sqlalchemy.exc import OperationalError
 from minutka import voice
 from minutka.errors import MinutkaError, SettingsError
 from minutka.exact_json import Json
-from minutka.server import voice_storage
+from minutka.server.calls import storage
+from minutka.server.calls.recordings import Recordings
 from minutka.server.held import HeldConversation
 from minutka.server.refusals import Refusal
 from minutka.server.service import Service
-from minutka.server.voice_recordings import Recordings
 from minutka.voice.events import Interrupted, Noticed, VoiceEvent, Waited
 from minutka.voice.seams import Line
 from minutka.voice.settings import VoiceSettings, positive, setting
@@ -99,7 +99,7 @@ class Calls:
                 try:
                     yield call
                 finally:
-                    await self.service.database.write(voice_storage.add_to_traces, held.id, call.notes)
+                    await self.service.database.write(storage.add_to_traces, held.id, call.notes)
         finally:
             self._open -= 1
 

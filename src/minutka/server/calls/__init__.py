@@ -1,0 +1,1 @@
+"""Voice on the server: phone lines, the browser's socket and recordings."""
