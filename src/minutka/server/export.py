@@ -13,6 +13,8 @@ from minutka.store.history import Filter
 
 _FIELDS = ("id", "agent", "version", "channel", "caller", "started_at", "ended_at", "end_reason")
 _FORMULA = re.compile(r"[\s\ufeff\u200b]*[=+\-@＝＋－＠]|[\t\r\n]")
+# A spreadsheet that expects another separator cuts cells at these, whatever the quotes say.
+_INNER_FORMULA = re.compile(r"(?<=[;,\t\r\n])(?=[=@]|[+-](?![\d.]+(?:[,;\]}]|$)))")
 _MANGLED_NUMBER = re.compile(r"0\d+|\d{12,}")
 _LONGEST_CELL = 32_000
 
@@ -43,13 +45,12 @@ async def csv_table(history: History, wanted: Filter, separator: str) -> AsyncIt
 
 def _table(rows: Iterable[list[Json]], separator: str) -> bytes:
     text = io.StringIO()
-    # Every cell is quoted, so that a reader that expects another separator finds no formula in a piece of one.
     csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode()
 
 
 def _cell(value: Json) -> str:
     """An apostrophe keeps a spreadsheet from running text as a formula, or from rounding an id."""
-    text = "" if value is None else as_text(value)[:_LONGEST_CELL]
+    text = "" if value is None else _INNER_FORMULA.sub("'", as_text(value))[:_LONGEST_CELL]
     is_formula = _FORMULA.match(text) and not isinstance(value, int | float)
     return f"'{text}" if is_formula or _MANGLED_NUMBER.fullmatch(text) else text
