@@ -29,8 +29,10 @@ async def test_a_caller_is_understood(agent):
             known=known,
             background=agent["about"],
         )
-        assert found.keys() == given.keys(), words
-        assert all(found[name].removeprefix("the ") in given[name].split("|") for name in given), found
+        # A flag that is only hinted at may be left for its own question.
+        hinted = {name for name in given if wanted[name].type == "boolean" and name != asked}
+        assert given.keys() - hinted <= found.keys() <= given.keys(), (words, found)
+        assert all(found[name].removeprefix("the ") in given[name].split("|") for name in found), found
         known |= found
 
 

@@ -16,7 +16,7 @@ from minutka.understanding.labels import is_said
 from minutka.understanding.turn import Turn
 
 _CERTAIN = 0.9
-_PRIMED = 0.97
+_PRIMED = 0.99
 """For a label that only shares a stem with the caller's words, which sways the model."""
 _IDLE = frozenset(words(f"{FUNCTION_WORDS} boolean flag indicating number has have not other число количество"))
 _ONE_AS_A_PRONOUN = re.compile(
