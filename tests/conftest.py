@@ -8,7 +8,7 @@ from support.scripted_model import ScriptedModel
 
 from minutka import Runtime, Settings, parse_agent
 
-TOKEN = "tok/5f2e 9c71-ключ"
+TOKEN = "tok/zqxj 9c71-ключ"
 
 
 @pytest.fixture

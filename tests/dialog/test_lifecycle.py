@@ -60,7 +60,7 @@ async def test_an_ending_extracts_computes_and_sends_once(call, api, model):
     await whole(call.finish())
     assert (await tell(call, "hello?")).end == turn.end == "hangup"
     assert [request.json for request in api.to("/log")] == [{"why": "hangup", "city": "Boston", "glad": True}]
-    assert "5f2e" not in repr(turn) + call.snapshot() + model.all_it_read
+    assert "zqxj" not in repr(turn) + call.snapshot() + model.all_it_read
 
 
 async def test_an_unanswered_call_ends_with_no_model(call, api, model):

@@ -161,7 +161,7 @@ async def test_whatever_a_caller_does(runtime, load, api, model, mode, seed):
     if mode == "steps" and caller.last_was_accepted:
         assert caller.call.results == {key: bookings[-1][key] for key in ("slot", "guests")}
     assert len(api.to("/log")) == 1
-    assert "5f2e" not in repr(caller.events) + caller.call.snapshot() + model.all_it_read
+    assert "zqxj" not in repr(caller.events) + caller.call.snapshot() + model.all_it_read
     assert "unshown" not in model.all_it_read
     for earlier, later in zip(model.passes, model.passes[1:], strict=False):
         assert later["messages"][: len(earlier["messages"])] == earlier["messages"]

@@ -8,7 +8,7 @@ from collections import Counter
 
 from aiohttp import web
 
-SECRET = "tok-5f2e9c71"
+SECRET = "tok-zqxj9c71"
 AGENT = """
 name: MODE
 mode: MODE

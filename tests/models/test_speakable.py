@@ -25,6 +25,7 @@ def heard(text, size, **options):
         ("Hello.<think>never closed", "Hello.", []),
         (f"One moment.<tool_call>\n{CALL}\n</tool_call>", "One moment.", FOUND),
         (f"<tool_call>[{CALL}]", "", FOUND),
+        (f"<tools>{CALL}</tools>", "", FOUND),
         (f"Checking. {CALL}", "Checking.", FOUND),
         (f"[{CALL}, {CALL}]", "", FOUND * 2),
         (f"```json\n{CALL}\n```", "", FOUND),

@@ -104,7 +104,7 @@ async def test_an_echoed_secret_is_hidden_in_every_form(send, api, settings):
     outcome = await send({"params": {"k": "{secret.TOKEN}"}, "headers": {"X": "{secret.TOKEN}"}, "save": {"v": "$"}})
     assert api.received[0].query == [("k", token)]
     assert outcome.shown.count("[secret]") == 3
-    assert "5f2e" not in repr(outcome)
+    assert "zqxj" not in repr(outcome)
 
 
 async def test_a_secret_stays_out_of_an_error(send, api, settings):
@@ -113,4 +113,4 @@ async def test_a_secret_stays_out_of_an_error(send, api, settings):
     )
     outcome = await send({"params": {"k": "{secret.TOKEN}"}})
     assert "another origin" in outcome.error
-    assert "5f2e" not in outcome.error
+    assert "zqxj" not in outcome.error

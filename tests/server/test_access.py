@@ -52,15 +52,15 @@ async def test_the_owner_sets_a_password_once_and_signs_in(client):
 
 async def test_a_secret_is_used_but_never_read_back(start, api, shop):
     client = await start()
-    await client.ok("PUT", "/api/secrets/TOKEN", {"value": "tok-5f2e9c71"})
+    await client.ok("PUT", "/api/secrets/TOKEN", {"value": "tok-zqxj9c71"})
     client = await start()
     api.answers["/status"] = lambda request: {"status": request.headers["X-Key"]}
     await client.publish(shop.replace("params:", 'headers: {X-Key: "{secret.TOKEN}"}, params:'))
     answer = await client.say(await client.open("shop"), "482915")
-    assert api.received[0].headers["X-Key"] == "tok-5f2e9c71"
+    assert api.received[0].headers["X-Key"] == "tok-zqxj9c71"
     assert await client.ok("GET", "/api/secrets") == {"secrets": [{"name": "TOKEN", "usable": True}]}
-    refused = await client("PUT", "/api/secrets/TOKEN", {"valeu": "tok-5f2e9c71"})
-    assert "5f2e" not in repr(answer) + refused.error + await client.service.database.read(everything_stored)
+    refused = await client("PUT", "/api/secrets/TOKEN", {"valeu": "tok-zqxj9c71"})
+    assert "zqxj" not in repr(answer) + refused.error + await client.service.database.read(everything_stored)
 
 
 async def test_the_address_guard_is_on_until_a_host_is_allowed(start, server_settings, api):
@@ -74,7 +74,7 @@ async def test_the_address_guard_is_on_until_a_host_is_allowed(start, server_set
 
 async def test_a_models_key_is_not_sent_to_a_new_address(start, server_settings):
     client = await start(library=replace(server_settings.library, model_url=None, model=None))
-    first = await client.ok("PATCH", "/api/settings", {"model_url": "http://127.0.0.1:1/v1", "model_key": "sk-5f2e"})
+    first = await client.ok("PATCH", "/api/settings", {"model_url": "http://127.0.0.1:1/v1", "model_key": "sk-zqxj"})
     renamed = await client.ok("PATCH", "/api/settings", {"model": "other"})
     moved = await client.ok("PATCH", "/api/settings", {"model_url": "http://127.0.0.1:2/v1"})
     assert [got["has_model_key"] for got in (first, renamed, moved)] == [True, True, False]

@@ -34,7 +34,7 @@ async def test_exports(client):
     table = (await client("GET", "/api/export", headers={"Accept-Language": "ru-RU"})).body
     assert table.startswith(b"\xef\xbb\xbf")
     (row,) = csv.DictReader(io.StringIO(table.decode("utf-8-sig"), newline=""), delimiter=";")
-    assert row["variable.note"] == '\'=HYPERLINK("x");\'=1'
+    assert row["variable.note"] == "'=HYPERLINK(\"x\");'=1"
     assert (row["result.итог"], row["variable.cart"]) == ("482915: собран", "'7615917337495251231")
     assert "caller: 482915" in row["transcript"]
     (line,) = (await client("GET", "/api/export?format=jsonl")).body.splitlines()

@@ -37,7 +37,7 @@ async def test_a_graceful_stop_clean_logs_and_a_backup_that_restores(environment
     async with ServerProcess(file, **environment) as server, aiohttp.ClientSession() as session:
         client = Client(server.url, session)
         assert server.url.startswith("http://127.0.0.1:")
-        await client.ok("PUT", "/api/secrets/A", {"value": "tok-5f2e9c71"})
+        await client.ok("PUT", "/api/secrets/A", {"value": "tok-zqxj9c71"})
         await client.ok("POST", f"/api/conversations/{await client.open('shop')}/finish")
         await api.has_received(1)
         assert b'minutka_endings_total{agent="shop",reason="hangup"} 1.0' in (await client("GET", "/metrics")).body
@@ -51,7 +51,7 @@ async def test_a_graceful_stop_clean_logs_and_a_backup_that_restores(environment
         assert await server.wait() == 0
     logs = [json.loads(line) for line in server.output.splitlines() if "/setup?token=" not in line]
     assert "conversation ended" in [log["message"] for log in logs]
-    assert not [text for text in ("482915", "5f2e", "собран") if text in json.dumps(logs, ensure_ascii=False)]
+    assert not [text for text in ("482915", "zqxj", "собран") if text in json.dumps(logs, ensure_ascii=False)]
 
     assert (await minutka("backup", archive, **environment))[0] == 0
     assert "already holds" in (await minutka("restore", archive, **environment))[1]

@@ -153,7 +153,7 @@ class _Reader:
     def _key(self, event: yaml.Event, place: Place) -> str:
         if not isinstance(event, yaml.ScalarEvent):
             raise Flaw("yaml_quote", _line(event), cause="a key must be text", sign="“{”")
-        if _ODD_SPACE.match(event.value):
+        if not event.style and _ODD_SPACE.match(event.value):
             raise Flaw("yaml_odd_space", _line(event))
         self._grow(event, len(event.value), len(place))
         return str(event.value)

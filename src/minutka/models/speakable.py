@@ -17,7 +17,10 @@ class _Block:
 _HARMONY_ENDS = ("<|end|>", "<|call|>", "<|return|>")
 _BLOCKS = {
     **{f"<{tag}>": _Block((f"</{tag}>",), may_call=False) for tag in ("think", "thinking", "reasoning", "thought")},
-    **{f"<{tag}>": _Block((f"</{tag}>",)) for tag in ("tool_call", "tool_calls", "function_call", "function_calls")},
+    **{
+        f"<{tag}>": _Block((f"</{tag}>",))
+        for tag in ("tools", "tool_call", "tool_calls", "function_call", "function_calls")
+    },
     "<tool_response>": _Block(("</tool_response>",), may_call=False),
     "[THINK]": _Block(("[/THINK]",), may_call=False),
     "<function=": _Block(("</function>",), keeps_opener=True),
