@@ -18,7 +18,7 @@ from benchmarks.stand_ins import CALLER_LINES, stand_ins
 from minutka import Settings, examples
 from minutka.server.settings import ServerSettings
 
-OPEN, TURNS_A_SECOND, SECONDS, STORED = 1000, 200, 15, 100_000
+OPEN, TURNS_A_SECOND, SECONDS, STORED = 1000, 200, 20, 100_000
 
 
 async def open_conversation(server: Server) -> str:
@@ -36,7 +36,9 @@ async def steady_load(server: Server, port: int, mode: str) -> None:
     """Turns arrive at random moments, whether or not the earlier ones have been answered."""
     await server.ask("POST", "/api/agents", data=f"mode: {mode}\n{examples.source('order-status', port)}")
     ids = [await open_conversation(server) for _ in range(OPEN)]
-    waiting, turns = deque((id, line) for line in CALLER_LINES for id in ids), []
+    # Calls are at different stages, as real ones are, and each has a second or more between its turns.
+    due_order = sorted((place + stage * OPEN // 4, stage, id) for place, id in enumerate(ids) for stage in range(4))
+    waiting, turns = deque((id, CALLER_LINES[stage]) for _, stage, id in due_order), []
     draw, due, cpu = random.Random(1), time.perf_counter(), server.cpu_seconds()
     for _ in range(TURNS_A_SECOND * SECONDS):
         due += draw.expovariate(TURNS_A_SECOND)

@@ -13,7 +13,8 @@ class _Dumper(yaml.CSafeDumper):
 
 
 def _text(dumper: _Dumper, text: str) -> yaml.Node:
-    style = "|" if "\n" in text and not text.endswith("\n\n") and text.strip() else '"' if "{" in text else None
+    quoted = '"' if "{" in text or "\u00a0" in text else None
+    style = "|" if "\n" in text and not text.endswith("\n\n") and text.strip() else quoted
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
