@@ -351,3 +351,11 @@ async def test_a_line_can_tell_when_a_dictated_number_is_whole(start):
 async def test_a_caller_whom_no_option_suits_is_asked_for_another_day(start):
     turn = await tell(await start(CLINIC), "book", "tomorrow", *["none of them"] * 4)
     assert turn.text == "There are no others. Which day?"
+
+
+@pytest.mark.parametrize(
+    ("words", "answers"), [("Сколько стоит упаковка?", True), ("Сколько весит моя упаковка?", False)]
+)
+async def test_a_fact_about_the_very_thing_asked_is_told_though_the_model_passes_it_over(start, words, answers):
+    call = await start(ORDER, "Мы работаем с 9 до 21.", "Упаковка бесплатна по карте.")
+    assert ("Упаковка бесплатна" in (await tell(call, words)).text) == answers

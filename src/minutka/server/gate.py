@@ -43,7 +43,8 @@ class Gate:
         connection = HTTPConnection(scope)
         try:
             scope["holder"] = await self._admit(connection)
-            if int(connection.headers.get("content-length", 0)) > MAX_BODY:
+            # The console's import has a larger limit of its own.
+            if scope["path"].startswith(("/api/", "/v1/")) and _declared_size(connection) > MAX_BODY:
                 raise Refusal(413, "the body is larger than the limit of 2 MB")
         except (Refusal, OperationalError) as error:
             return await self._refuse(connection, error, receive, marked)
@@ -78,6 +79,10 @@ class Gate:
             response = RedirectResponse(f"/login?next={quote(connection.scope['path'])}", 303)
             return await response(connection.scope, receive, send)
         await error_response(error)(connection.scope, receive, send)
+
+
+def _declared_size(connection: HTTPConnection) -> int:
+    return int(connection.headers.get("content-length", 0))
 
 
 def _is_cross_site(connection: HTTPConnection) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from minutka.agent.definition import Language
+from minutka.agent.words import stems
 from minutka.models import Model
 from minutka.understanding.asking import Task, one_line, pick
 
@@ -33,23 +34,27 @@ _ASKS_IF_OPEN = re.compile(
     re.IGNORECASE,
 )
 _HOURS = re.compile(r"\b(open|opening hours|работаем|открыты|(часы|режим|график) работы)\b.*(\d|day|дн|сут)", re.I)
+_ASKS_FOR_A_FACT = re.compile(r"\b(how much|how long|how does|what about|скольк\w+|поч[её]м|что с)\b", re.IGNORECASE)
+_OWN_CASE = re.compile(r"\b(my|our|мо(й|я|[её]|и|его|ей|ю))\b", re.IGNORECASE)
 _NONE = "none"
 _MOST_FACTS = 60
 
 _TASK = Task(
-    "A caller says something to a company's agent. If it is a question, and one of the facts answers that very "
-    'question, give the number of that fact. Otherwise answer "none".',
+    "A caller says something to a company's agent. If it is a question, and one of the facts answers it, wholly or in "
+    'part, give the number of that fact. Otherwise answer "none".',
     {
         "en": [
             ("1. We close at six.\n2. Parking is free.\nCaller: Do I have to pay to leave my car?", "2"),
             ("1. Repairs take a week.\n2. We are on Mill Lane.\nCaller: How much is a repair?", _NONE),
             ("1. We sell flowers.\nCaller: Can you find me a bouquet?", _NONE),
+            ("1. Wrapping is free for members.\n2. We are on Mill Lane.\nCaller: What do you charge to wrap it?", "1"),
             ("1. Lessons last an hour.\n2. Cards are accepted.\nCaller: how long is one lesson", "1"),
         ],
         "ru": [
             ("1. Мы закрываемся в шесть.\n2. Парковка бесплатная.\nCaller: А за машину платить надо?", "2"),
             ("1. Ремонт занимает неделю.\n2. Мы на Лесной улице.\nCaller: Сколько стоит ремонт?", _NONE),
             ("1. Мы продаём цветы.\nCaller: Можете подобрать мне букет?", _NONE),
+            ("1. Упаковка бесплатна по клубной карте.\n2. Мы на Лесной улице.\nCaller: Почём упаковка?", "1"),
             ("1. Урок длится час.\n2. Принимаем карты.\nCaller: а долго идёт занятие", "1"),
         ],
     },
@@ -66,7 +71,16 @@ async def answer_aside(model: Model, language: Language, *, background: str, wor
     numbered = {str(number): fact for number, fact in enumerate(facts, 1)}
     case = "".join(f"{number}. {shown}\n" for number, (shown, _) in numbered.items()) + f"Caller: {one_line(words)}"
     number = await pick(model, language, _TASK, case, [*numbered, _NONE])
-    return numbered[number][1] if number in numbered else None
+    return numbered[number][1] if number in numbered else _on_the_same_subject(facts, words)
+
+
+def _on_the_same_subject(facts: list[tuple[str, str]], words: str) -> str | None:
+    """A small model passes over a fact that answers only in part, though it opens with the very thing asked about."""
+    if not _ASKS_FOR_A_FACT.search(words) or _OWN_CASE.search(words):
+        return None
+    asked = {word for word in stems(words) if len(word) > 4}
+    found = [said for _, said in facts if asked.intersection(stems(said)[:1])]
+    return found[0] if len(found) == 1 else None
 
 
 def facts_in(background: str) -> list[tuple[str, str]]:

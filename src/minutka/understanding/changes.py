@@ -1,5 +1,6 @@
 """A found value as it is to be stored: in figures if it is a number, and changed as its description says."""
 
+import asyncio
 import re
 from difflib import SequenceMatcher
 
@@ -9,6 +10,7 @@ from minutka.models import Model
 from minutka.understanding.asking import Task, ask_text, one_line
 from minutka.understanding.form import Field
 from minutka.understanding.number_rules import apply_rules, read_rules
+from minutka.understanding.places import known_place
 
 _ASKS_FOR_CHANGE = re.compile(
     r"(^|[,:(] ?|\b(then|and|always|it) )"
@@ -62,6 +64,8 @@ async def in_dictionary_form(model: Model, governor: str, text: str) -> str:
     """A Russian name as an API knows it: «в Самару» gives «Самара». Only endings may change."""
     if not re.fullmatch(r"(?:[А-ЯЁа-яё-]+ ?){1,3}", text):
         return text
+    if place := await asyncio.to_thread(known_place, text):
+        return place
     plain = await ask_text(model, "ru", _NOMINATIVE, f"{governor} {text}", room=40) or text
     before, after = words(text), words(plain)
     is_same = len(before) == len(after) and all(map(_differ_in_ending, before, after))
