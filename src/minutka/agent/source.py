@@ -14,7 +14,7 @@ from minutka.exact_json import Json
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 50
 _NUMBER = re.compile(r"(?!-0$)-?(0|[1-9][0-9]{0,999})(\.[0-9]+)?")
-_LITERALS = {"": None, "~": None, "null": None, "true": True, "True": True, "false": False, "False": False}
+LITERALS = {"": None, "~": None, "null": None, "true": True, "True": True, "false": False, "False": False}
 _ODD_SPACE = re.compile(r"^ *\u00a0|^\s*[\w-]+:\u00a0")
 
 
@@ -123,8 +123,8 @@ class _Reader:
             return text
         if re.match(r" #\w", self._text_after(event)):
             self._report.warn(place, Flaw("cut_by_comment"))
-        if text in _LITERALS:
-            return _LITERALS[text]
+        if text in LITERALS:
+            return LITERALS[text]
         return exact_json.decode(text) if _NUMBER.fullmatch(text) else text
 
     def _text_after(self, event: yaml.Event) -> str:

@@ -8,10 +8,10 @@ import msgspec
 import yaml
 
 from minutka import exact_json
+from minutka.agent.source import LITERALS
 from minutka.exact_json import Json
 from minutka.importing.messages import Note
 
-_LITERALS = {"": None, "~": None, "null": None, "true": True, "True": True, "false": False, "False": False}
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?")
 _DEEPEST = 200
 _LONGEST_CHAIN = 30
@@ -96,7 +96,7 @@ def _from_yaml(text: str) -> Json:
 
 
 def _plain(text: str) -> Json:
-    return exact_json.decode(text) if _NUMBER.fullmatch(text) else _LITERALS.get(text, text)
+    return exact_json.decode(text) if _NUMBER.fullmatch(text) else LITERALS.get(text, text)
 
 
 def _mapping(items: list[Json]) -> dict[str, Json]:

@@ -6,21 +6,18 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.resources import files
 
-import msgspec
 from fastapi import APIRouter, FastAPI, Request, Response, WebSocket
 from fastapi.responses import FileResponse
 from pydantic import Field
 
-from minutka import exact_json
 from minutka.errors import MinutkaError
 from minutka.exact_json import Json
 from minutka.server.calls.calls import Calls
 from minutka.server.calls.lines import Lines
 from minutka.server.calls.socket import BrowserLine
 from minutka.server.chat_threads import digest
-from minutka.server.conversations import MAX_VARIABLES
 from minutka.server.refusals import JsonResponse, Refusal
-from minutka.server.routes.common import Body
+from minutka.server.routes.common import Body, starting_variables
 from minutka.server.routes.conversations import IdempotencyKey
 
 _CLIENT = files("minutka.voice").joinpath("client.js").read_bytes()
@@ -59,12 +56,7 @@ class Placed(Body):
 @router.post("/api/calls", status_code=202, response_model=Placed)
 async def place_call(request: Request, body: Placing, idempotency_key: IdempotencyKey = None) -> Response:
     """Have a published agent ring a number."""
-    if len(raw := await request.body()) > MAX_VARIABLES:
-        raise Refusal(413, "the body is larger than the limit of 100 kB")
-    try:
-        variables = exact_json.decode(raw).get("variables", {})
-    except (msgspec.DecodeError, RecursionError):
-        raise Refusal(422, "the variables are not valid JSON") from None
+    variables = await starting_variables(request)
     id = idempotency_key and digest(request.scope["holder"], body.agent, [body.to, variables], idempotency_key)
     return JsonResponse({"id": await request.app.state.lines.place(body.agent, body.to, variables, id)}, 202)
 

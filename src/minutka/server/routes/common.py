@@ -2,10 +2,15 @@
 
 from collections.abc import AsyncIterator
 
+import msgspec
 from pydantic import BaseModel, ConfigDict
-from starlette.requests import HTTPConnection
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import StreamingResponse
 
+from minutka import exact_json
+from minutka.exact_json import Json
+from minutka.server.conversations import MAX_VARIABLES
+from minutka.server.refusals import Refusal
 from minutka.server.service import Service
 
 
@@ -17,6 +22,18 @@ class Body(BaseModel):
 def service_of(connection: HTTPConnection) -> Service:
     service: Service = connection.app.state.service
     return service
+
+
+async def starting_variables(request: Request) -> dict[str, Json]:
+    """Read again from the raw body, since the framework's parser would round their numbers."""
+    raw = await request.body()
+    if len(raw) > MAX_VARIABLES:
+        raise Refusal(413, "the starting variables are larger than the limit of 100 kB")
+    try:
+        variables: dict[str, Json] = exact_json.decode(raw).get("variables", {})
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Refusal(422, f"the body is not JSON: {error}") from None
+    return variables
 
 
 def event_stream(data: AsyncIterator[str]) -> StreamingResponse:

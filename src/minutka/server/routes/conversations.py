@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 from typing import Annotated
 
-import msgspec
 from fastapi import APIRouter, Header, Request, Response
 from pydantic import Field
 
@@ -11,9 +10,8 @@ from minutka import exact_json
 from minutka.dialog.conversation import MAX_MESSAGE
 from minutka.exact_json import Json
 from minutka.server.chat_threads import digest
-from minutka.server.conversations import MAX_VARIABLES
-from minutka.server.refusals import JsonResponse, Refusal, describe
-from minutka.server.routes.common import Body, event_stream, service_of
+from minutka.server.refusals import JsonResponse, describe
+from minutka.server.routes.common import Body, event_stream, service_of, starting_variables
 from minutka.server.turns import Answer, RunningTurn
 
 router = APIRouter(prefix="/api/conversations", tags=["Conversations"])
@@ -37,13 +35,7 @@ class Message(Body):
 @router.post("", response_model=Answer)
 async def open_conversation(request: Request, body: Opening, idempotency_key: IdempotencyKey = None) -> Response:
     """Send the on_start requests and greet."""
-    raw = await request.body()
-    if len(raw) > MAX_VARIABLES:
-        raise Refusal(413, "the starting variables are larger than the limit of 100 kB")
-    try:
-        variables = exact_json.decode(raw).get("variables", {})  # read again, to keep every digit
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise Refusal(422, f"the body is not JSON: {error}") from None
+    variables = await starting_variables(request)
     id = idempotency_key and digest(request.scope["holder"], body.agent, variables, idempotency_key)
     return JsonResponse(await service_of(request).turns.start(body.agent, variables, draft=body.draft, id=id).answer())
 
