@@ -29,8 +29,8 @@ class Runtime:
         self, settings: Settings | None = None, model: OpenedModel | None = None, sender: Sender | None = None
     ) -> None:
         self.settings = settings or Settings.from_environment()
-        self._model = model or open_model(self.settings)
-        self._services = Services(self._model, sender or Sender(self.settings))
+        self.model = model or open_model(self.settings)
+        self._services = Services(self.model, sender or Sender(self.settings))
 
     async def __aenter__(self) -> Self:
         return self
@@ -45,34 +45,31 @@ class Runtime:
             for task in unfinished:
                 task.cancel()
             await self._services.sender.aclose()
-            await self._model.aclose()
-
-    @property
-    def model(self) -> OpenedModel:
-        return self._model
+            await self.model.aclose()
 
     def mode_for(self, agent: Agent) -> Mode:
-        return agent.definition.mode or ("steps" if agent.plan and self._model.embedded else "model")
+        return agent.definition.mode or ("steps" if agent.plan and self.model.embedded else "model")
 
     async def prepare(self, agent: Agent) -> None:
         """Load the model and word the agent's lines now, so that the first caller does not wait for either."""
-        await self._model.prepare(agent.language)
+        await self.model.prepare(agent.language)
         if self.mode_for(agent) == "steps":
-            await word_lines_ahead(self._model, agent)
+            await word_lines_ahead(self.model, agent)
             asked = agent.plan.questions if agent.plan else ()
-            await understanding.warm_up(self._model, agent.language, {name: agent.variables[name] for name in asked})
+            await understanding.warm_up(self.model, agent.language, {name: agent.variables[name] for name in asked})
 
     def conversation(
         self,
         agent: Agent,
         variables: Mapping[str, Json] | None = None,
         *,
+        id: str | None = None,
         voice: bool = False,
         checkpoint: Checkpoint | None = None,
         send_on_end: bool = True,
     ) -> Conversation:
         """`checkpoint` is awaited before and after each write. Without `send_on_end` those requests are the host's."""
-        state = self._new_state(agent, variables or {}, voice)
+        state = self._new_state(agent, variables or {}, voice, id)
         return Conversation(agent, state, self._services, checkpoint, send_on_end)
 
     def resume(
@@ -103,8 +100,8 @@ class Runtime:
             ready.filled.headers["Idempotency-Key"] = idempotency_key
         return await sender.send(ready)
 
-    def _new_state(self, agent: Agent, variables: Mapping[str, Json], voice: bool) -> State:
-        state = State(uuid4().hex, agent.name, agent.version, self.mode_for(agent), voice)
+    def _new_state(self, agent: Agent, variables: Mapping[str, Json], voice: bool, id: str | None = None) -> State:
+        state = State(id or uuid4().hex, agent.name, agent.version, self.mode_for(agent), voice)
         Variables(agent, state, lambda _: None).take_from_host(variables)
         return state
 

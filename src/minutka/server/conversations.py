@@ -12,8 +12,7 @@ from uuid import uuid4
 from sqlalchemy.exc import OperationalError
 
 from minutka import exact_json
-from minutka.dialog.state import read_snapshot
-from minutka.exact_json import Json
+from minutka.exact_json import Json, as_text
 from minutka.server.agents import Agents
 from minutka.server.held import HeldConversation
 from minutka.server.options import Options
@@ -67,13 +66,13 @@ class Conversations:
         """A new conversation, held. If one with this `id` exists, that one is held, as `hold` would."""
         edition, given = await self._agents.edition(agent, draft), dict(variables or {})
         with self._options.runtime() as runtime:
-            state = read_snapshot(runtime.conversation(edition.agent, given, voice=voice).snapshot())
+            call = runtime.conversation(edition.agent, given, id=id, voice=voice)
         if len(exact_json.encode(given)) > MAX_VARIABLES:
             raise Refusal(413, "the starting variables are larger than the limit of 100 kB")
-        state.id = id or state.id
-        line = state.facts.get("call.to" if outbound else "call.from")
-        leased = Leased(state.id, uuid4().hex, edition.source, exact_json.dumps(state), turns=0, line=line)
-        async with self._queue(state.id):
+        number = given.get("call.to" if outbound else "call.from")
+        line = None if number is None else as_text(number)
+        leased = Leased(call.id, uuid4().hex, edition.source, call.snapshot(), turns=0, line=line)
+        async with self._queue(call.id):
             self.open_count += 1
             # Counting is left out of the usual case, in which the limit is far off.
             most = self._most if self.open_count > self._most / 2 else None
@@ -82,7 +81,7 @@ class Conversations:
                 cause = f"{self._most:.0f} conversations are open, which is the limit (MINUTKA_MAX_CONVERSATIONS)"
                 raise Refusal(429, cause)
             if not created:
-                leased = await self._take(state.id, key)
+                leased = await self._take(call.id, key)
             async with self._holding(leased) as held:
                 yield held
 
