@@ -3,6 +3,7 @@ import signal
 import pytest
 from support.api import Answer, never
 from support.command import minutka, spawn
+from support.embedded import require_embedded
 from support.scripted_model import Call
 
 AGENT = """
@@ -72,6 +73,7 @@ async def test_ctrl_c_hangs_up_cleanly(file, api, model, scripted):
 
 @pytest.mark.model
 async def test_the_demo_holds_a_whole_conversation_on_the_embedded_model():
+    require_embedded()
     lines = [
         "Hi, before I start, how much is delivery?",
         "Right. I ordered a kettle last week, the number is four eight two, nine one five",

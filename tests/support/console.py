@@ -1,41 +1,23 @@
 """The server with its console in this process, and Chromium pages that watch for what must never happen."""
 
-import asyncio
 import re
 import shutil
 from contextlib import asynccontextmanager
 
-import aiohttp
-import uvicorn
 from playwright.async_api import async_playwright, expect
 from support.programs import require
-from support.server import Client
+from support.server import running_server
 
 from minutka.console.app import console_on
-from minutka.server.app import create_app
 from minutka.server.gate import SESSION_COOKIE
-from minutka.server.service import Service
-from minutka.server.serving import address_of, listen
 
 PATIENCE = 30_000
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
 expect.set_options(timeout=PATIENCE)
 
 
-@asynccontextmanager
-async def running_console(settings):
-    async with Service(settings).running() as service, aiohttp.ClientSession() as session:
-        app = create_app(service)
-        async with console_on(app, example_port=0):
-            with listen("127.0.0.1", 0) as listener:
-                server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
-                serving = asyncio.create_task(server._serve([listener]))
-                try:
-                    yield Client(address_of(listener), session, service)
-                finally:
-                    await session.close()
-                    server.should_exit = True
-                    await serving
+def running_console(settings):
+    return running_server(settings, lambda app: console_on(app, example_port=0))
 
 
 @asynccontextmanager

@@ -1,9 +1,8 @@
 """One loaded embedded model for all tests marked `model`."""
 
 import functools
-import os
 
-import pytest
+from support.programs import require
 
 from minutka.models import open_model
 from minutka.models.embedded import is_installed
@@ -11,10 +10,7 @@ from minutka.settings import Settings
 
 
 def require_embedded():
-    """Skips where the extra is missing, but fails in CI."""
-    if not is_installed():
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("The embedded model is not installed: run `uv sync --extra local`.")
+    require(is_installed(), "The embedded model is not installed: run `uv sync --extra local`.")
 
 
 @functools.cache

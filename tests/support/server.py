@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 
 import aiohttp
@@ -62,17 +62,20 @@ class Client:
 
 
 @asynccontextmanager
-async def running_server(settings):
+async def running_server(settings, extend=nullcontext):
+    """`extend(app)` is entered before the app is served."""
     async with Service(settings).running() as service, aiohttp.ClientSession() as session:
-        with listen("127.0.0.1", 0) as listener:
-            server = uvicorn.Server(uvicorn.Config(create_app(service), log_config=None, timeout_graceful_shutdown=1))
-            serving = asyncio.create_task(server._serve([listener]))
-            try:
-                yield Client(address_of(listener), session, service)
-            finally:
-                await session.close()
-                server.should_exit = True
-                await serving
+        app = create_app(service)
+        async with extend(app):
+            with listen("127.0.0.1", 0) as listener:
+                server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
+                serving = asyncio.create_task(server._serve([listener]))
+                try:
+                    yield Client(address_of(listener), session, service)
+                finally:
+                    await session.close()
+                    server.should_exit = True
+                    await serving
 
 
 class ServerProcess:
