@@ -4,8 +4,10 @@ import re
 
 import pytest
 from support.api import Answer, never
-from support.scripted_model import Call
+from support.scripted_model import BREAK, Call
 from support.talking import interrupt_at, tell, whole
+
+from minutka.dialog.phrases import Phrase
 
 SHOP = """
 name: shop
@@ -75,6 +77,64 @@ async def test_independent_reads_go_together_and_the_phrase_comes_before_the_res
             await api.has_received(2)
             gate.set()
     assert [result["ok"] for result in results_in(model.passes[1])] == [True, True]
+
+
+@pytest.mark.parametrize("first", [STATUS, BOOK])
+async def test_a_request_goes_while_the_model_is_still_writing_the_next_call(shop, model, api, first):
+    written = asyncio.Event()
+    model.script = [[first, written, Call("DATE", {"order": "482915"})], "Done."]
+    turn = asyncio.create_task(tell(await shop(), "482915"))
+    await api.has_received(1)
+    written.set()
+    assert (await turn).text.endswith("Done.")
+    assert [result["ok"] for result in results_in(model.passes[1])] == [True, True]
+    assert_every_call_has_its_result(model.passes[1])
+
+
+async def test_a_caller_hears_of_a_write_though_the_reply_that_called_it_broke_off(shop, model, api):
+    model.script = [[BOOK, BREAK], "Yes."]
+    call = await shop()
+    assert (await tell(call, "the sixth")).text == Phrase.DONE.spoken_in("en")
+    await tell(call, "is it booked?")
+    assert len(api.to("/book")) == 1
+    assert results_in(model.passes[1])[0]["ok"]
+
+
+async def test_a_note_about_one_call_does_not_part_the_next_from_its_result(shop, model, api):
+    api.answers["/book"] = Answer(status=500)
+    model.script = [[BOOK, STATUS], "Sorry."]
+    await tell(await shop(), "482915")
+    assert_every_call_has_its_result(model.passes[1])
+
+
+@pytest.mark.parametrize(("call", "said"), [(BOOK, "Booked."), (Call("set_variables", {"note": "x"}), "All set.")])
+async def test_words_after_a_call_are_spoken_only_if_they_await_no_result(shop, model, call, said):
+    written = asyncio.Event()
+    model.script = [[call, written, "All set."], "Booked."]
+    events = []
+    async for event in (await shop()).reply("the sixth"):
+        written.set()
+        events.append(event)
+    assert "".join(event.text for event in events if event.type == "say") == said
+
+
+async def test_an_interruption_ends_a_reply_whose_first_call_is_under_way(shop, model, api):
+    api.answers["/status"] = never()
+    model.script = [[STATUS, asyncio.Event()], "Go on."]
+    call = await shop()
+    await interrupt_at("request", call.reply("482915"))
+    assert (await tell(call, "wait")).text == "Go on."
+    assert_every_call_has_its_result(model.passes[1])
+
+
+async def test_a_read_in_flight_is_not_left_stale_by_the_next_call(shop, model, api):
+    api.answers["/date"] = {"d": "Monday"}
+    call = await shop('params: {order: "{order}"}}', 'params: {depot: "{depot}"}, save: {eta: d}}')
+    model.script = [STATUS, "Packed.", [Call("DATE"), Call("STATUS", {"order": "730264"})], "Done."]
+    await tell(call, "482915")
+    await tell(call, "when? and 730264")
+    assert api.to("/date")[0].query == [("depot", "North-7")]
+    assert "eta" not in call.variables
 
 
 async def test_two_lookups_of_different_orders_each_send_their_own(shop, model, api):

@@ -38,6 +38,8 @@ class Answer:
     """The answer waits until this is set."""
     drop: bool = False
     """Close the connection with no answer."""
+    pieces: list = field(default_factory=list)
+    """In place of a body: bytes to stream, and events to wait for between them."""
 
 
 def never():
@@ -88,5 +90,11 @@ class Api:
             await answer.gate.wait()
         if answer.drop:
             raw.transport.abort()
+        if answer.pieces:
+            response = web.StreamResponse(status=answer.status, headers=answer.headers)
+            await response.prepare(raw)
+            for piece in answer.pieces:
+                await (response.write(piece) if isinstance(piece, bytes) else piece.wait())
+            return response
         body = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
         return web.Response(status=answer.status, body=body, headers=answer.headers)

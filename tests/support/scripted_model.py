@@ -1,9 +1,12 @@
 """An OpenAI-compatible endpoint on loopback that plays a script."""
 
+import asyncio
 import json
 from dataclasses import dataclass, field
 
 from support.api import Answer, Api
+
+BREAK = object()
 
 
 @dataclass
@@ -15,6 +18,7 @@ class Call:
 class ScriptedModel(Api):
     """Each pass that may call tools takes the next of `script`: text, a Call, a list of both, or an Answer.
 
+    In a list, an asyncio.Event holds the stream until it is set, and BREAK leaves the stream unfinished.
     Any other pass gets the value in `jobs` whose key its system message holds, or else a useless reply.
     """
 
@@ -38,14 +42,23 @@ class ScriptedModel(Api):
         return step if isinstance(step, Answer) else self._stream(step if isinstance(step, list) else [step])
 
     def _stream(self, parts):
-        text = "".join(part for part in parts if isinstance(part, str))
-        deltas = [{"content": text[at : at + 3]} for at in range(0, len(text), 3)]
-        for index, call in enumerate(part for part in parts if isinstance(part, Call)):
-            arguments = call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments)
-            function = {"name": call.name, "arguments": arguments}
-            deltas.append(
-                {"tool_calls": [{"index": index, "id": f"c{len(self.received)}_{index}", "function": function}]}
-            )
-        choices = [{"delta": delta} for delta in deltas] + [{"delta": {}, "finish_reason": "stop"}]
-        stream = "".join(f"data: {json.dumps({'choices': [choice]})}\n\n" for choice in choices) + "data: [DONE]\n\n"
-        return Answer(stream.encode(), headers={"Content-Type": "text/event-stream"})
+        headers, pieces = {"Content-Type": "text/event-stream"}, [b""]
+        for index, part in enumerate(parts):
+            if isinstance(part, asyncio.Event):
+                pieces += [part, b""]
+            elif part is not BREAK:
+                pieces[-1] += b"".join(_event(delta) for delta in self._deltas(index, part))
+        if BREAK not in parts:
+            pieces[-1] += _event({}, finish_reason="stop") + b"data: [DONE]\n\n"
+        return Answer(pieces=pieces, headers=headers) if pieces[1:] else Answer(pieces[0], headers=headers)
+
+    def _deltas(self, index, part):
+        if isinstance(part, str):
+            return [{"content": part[at : at + 3]} for at in range(0, len(part), 3)]
+        arguments = part.arguments if isinstance(part.arguments, str) else json.dumps(part.arguments)
+        function = {"name": part.name, "arguments": arguments}
+        return [{"tool_calls": [{"index": index, "id": f"c{len(self.received)}_{index}", "function": function}]}]
+
+
+def _event(delta, **rest):
+    return f"data: {json.dumps({'choices': [{'delta': delta, **rest}]})}\n\n".encode()

@@ -1,7 +1,8 @@
 """What the parts of one conversation share, and the two moves that every part may make: say and leave."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import NoReturn, TypeVar
@@ -79,12 +80,17 @@ class Call:
 
     async def consult(self, purpose: str, job: Awaitable[T]) -> T | None:
         """One narrow job for the model; None if the model is down."""
-        started = perf_counter()
-        try:
+        result = None
+        with self.consulting(purpose):
             result = await job
-        except MODEL_DOWN as error:
-            self.model_failed = True
-            self.outbox.put(ModelAsked(purpose, perf_counter() - started, str(error)))
-            return None
-        self.outbox.put(ModelAsked(purpose, perf_counter() - started))
         return result
+
+    @contextmanager
+    def consulting(self, purpose: str) -> Iterator[None]:
+        """Time a use of the model for the trace. If the model is down, the block ends early, with no error."""
+        started, problem = perf_counter(), None
+        try:
+            yield
+        except MODEL_DOWN as error:
+            self.model_failed, problem = True, str(error)
+        self.outbox.put(ModelAsked(purpose, perf_counter() - started, problem))

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 from minutka import understanding
 from minutka.agent.definition import Generated
@@ -15,6 +16,8 @@ from minutka.requests.filling import fingerprint
 from minutka.requests.outcome import Outcome
 from minutka.requests.sender import ReadyRequest
 
+Started: TypeAlias = asyncio.Task[Outcome] | Outcome
+"""A request in flight, or the outcome of one that was not sent."""
 SLOW_AFTER = 2.0
 _CUT_OFF = Outcome(False, error="it was sent, and no answer was recorded", failure="broken", unknown=True)
 _log = logging.getLogger(__name__)
@@ -56,9 +59,12 @@ class Errands:
         if self._writing and not self._writing.done():
             await asyncio.wait([self._writing])
 
-    async def run(self, names: Sequence[str], *, quiet: bool = False) -> list[Outcome]:
+    async def run(self, names: Sequence[str]) -> list[Outcome]:
         """Send one write, or reads that `can_join`. The requests start first, so a phrase adds no delay."""
-        started = {name: self._start(name) for name in names}
+        return await self.complete({name: self.start(name) for name in names})
+
+    async def complete(self, started: Mapping[str, Started], *, quiet: bool = False) -> list[Outcome]:
+        """Say the phrases of requests that have been started, and wait for their outcomes."""
         flying = {name: task for name, task in started.items() if isinstance(task, asyncio.Task)}
         try:
             specs = [self._call.agent.requests[name].spec for name in flying]
@@ -68,19 +74,21 @@ class Errands:
             for name, task in flying.items():
                 await self._wait(name, task, slow_at)
         finally:
-            for task in flying.values():
-                if task is not self._writing:
-                    task.cancel()
+            self.abandon(flying.values())
         return [result if isinstance(result, Outcome) else result.result() for result in started.values()]
+
+    def abandon(self, started: Iterable[Started]) -> None:
+        """Reads are cancelled; a write goes on."""
+        for task in started:
+            if isinstance(task, asyncio.Task) and task is not self._writing:
+                task.cancel()
 
     async def run_silently(self, name: str) -> Outcome:
         """For a request with nobody on the line."""
-        started = self._start(name)
-        return (
-            started
-            if isinstance(started, Outcome)
-            else await (asyncio.shield(started) if started is self._writing else started)
-        )
+        started = self.start(name)
+        if isinstance(started, Outcome):
+            return started
+        return await (asyncio.shield(started) if started is self._writing else started)
 
     async def _wait(self, name: str, task: asyncio.Task[Outcome], slow_at: float) -> None:
         delayed = self._call.agent.requests[name].spec.delayed_phrase
@@ -100,7 +108,7 @@ class Errands:
         elif call.speech.is_complete(phrase):
             await call.say(await call.speech.filled(phrase))
 
-    def _start(self, name: str) -> asyncio.Task[Outcome] | Outcome:
+    def start(self, name: str) -> Started:
         call = self._call
         writes = call.agent.requests[name].spec.writes
         if writes and (standing := self.standing_write(name)):

@@ -1,9 +1,21 @@
 """Language models: an OpenAI-compatible endpoint, or the embedded engine."""
 
-from minutka.models.seam import Fork, Message, Model, OpenedModel, Piece, Prompt, ToolCall, Usage, Weigher
+from minutka.models.seam import Fork, Message, Model, OpenedModel, Piece, Prompt, ToolCall, Usage, Weigher, new_call_id
 from minutka.settings import MODEL_PREFIX, STANDBY_PREFIX, Settings
 
-__all__ = ["Fork", "Message", "Model", "OpenedModel", "Piece", "Prompt", "ToolCall", "Usage", "Weigher", "open_model"]
+__all__ = [
+    "Fork",
+    "Message",
+    "Model",
+    "OpenedModel",
+    "Piece",
+    "Prompt",
+    "ToolCall",
+    "Usage",
+    "Weigher",
+    "new_call_id",
+    "open_model",
+]
 
 
 def open_model(settings: Settings) -> OpenedModel:

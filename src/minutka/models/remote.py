@@ -13,9 +13,10 @@ from yarl import URL
 from minutka.agent.definition import Language
 from minutka.errors import ModelError
 from minutka.exact_json import Json, as_text, encode
+from minutka.models.chunks import Chunk, event_data, read_chunk
 from minutka.models.seam import Piece, Prompt, Usage
 from minutka.models.speakable import SpeakableText
-from minutka.models.tool_calls import CallAssembler, CallFragment, FunctionFragment, json_or_none
+from minutka.models.tool_calls import CallAssembler, json_or_none
 
 
 @dataclass(frozen=True)
@@ -28,41 +29,6 @@ class Limits:
     retry_pause: float = 0.2
 
 
-class _Delta(msgspec.Struct):
-    content: str | list[dict[str, Json]] | None = None
-    refusal: str | None = None
-    reasoning: Json = None
-    reasoning_content: Json = None
-    tool_calls: list[CallFragment] | None = None
-    function_call: FunctionFragment | None = None
-
-    def fragments(self) -> list[CallFragment]:
-        return self.tool_calls or ([CallFragment(function=self.function_call)] if self.function_call else [])
-
-    def text(self) -> str:
-        if isinstance(self.content, list):
-            return "".join(str(part.get("text") or "") for part in self.content if part.get("type") == "text")
-        return self.content or self.refusal or ""
-
-
-class _Choice(msgspec.Struct):
-    delta: _Delta | None = None
-    message: _Delta | None = None
-    finish_reason: str | None = None
-
-
-class _Usage(msgspec.Struct):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-
-
-class _Chunk(msgspec.Struct):
-    choices: list[_Choice] | None = None
-    usage: _Usage | None = None
-    error: Json = None
-
-
-_read_chunk = msgspec.json.Decoder(_Chunk).decode
 _SETTING_FOR_STATUS = {401: "MINUTKA_MODEL_KEY", 403: "MINUTKA_MODEL_KEY", 404: "MINUTKA_MODEL_URL and MINUTKA_MODEL"}
 _GRACE_AFTER_FINISH = 0.5
 
@@ -99,20 +65,22 @@ class RemoteModel:
             await session.close()
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece]:
-        speech, assembler, usage = SpeakableText(prompt), CallAssembler(), None
-        async with aclosing(self._chunks(self._body(prompt))) as chunks:
-            async for chunk in chunks:
-                usage = chunk.usage or usage
-                if chunk.choices and (delta := chunk.choices[0].delta or chunk.choices[0].message):
-                    for fragment in delta.fragments():
-                        assembler.add(fragment)
-                    if text := speech.feed(delta.text()):
-                        yield text
+        speech, assembler, usage = SpeakableText(prompt), CallAssembler(prompt.messages), None
+        async with aclosing(self._reads(self._body(prompt))) as reads:
+            async for chunks in reads:
+                for chunk in chunks:
+                    usage = chunk.usage or usage
+                    if chunk.choices and (delta := chunk.choices[0].delta or chunk.choices[0].message):
+                        for fragment in () if prompt.speak_only else delta.fragments():
+                            assembler.add(fragment)
+                        if text := speech.feed(delta.text()):
+                            yield text
+                for call in assembler.take_whole():
+                    yield call
         if text := speech.finish():
             yield text
-        if not prompt.speak_only:
-            for call in assembler.calls(prompt.messages) or speech.calls:
-                yield call
+        for call in assembler.take_rest() if assembler.has_calls else speech.calls:
+            yield call
         if usage:
             yield Usage(usage.prompt_tokens or 0, usage.completion_tokens or 0)
 
@@ -131,8 +99,8 @@ class RemoteModel:
             body["max_completion_tokens" if is_openai else "max_tokens"] = prompt.max_tokens
         return encode(body)
 
-    async def _chunks(self, body: bytes) -> AsyncGenerator[_Chunk]:
-        """The reply's chunks up to its finish. Keep-alive lines don't move the deadline."""
+    async def _reads(self, body: bytes) -> AsyncGenerator[list[Chunk]]:
+        """The chunks of each read, up to the reply's finish. Keep-alive lines don't move the deadline."""
         clock, limits = asyncio.get_running_loop().time, self._limits
         deadline, started, finished = clock() + limits.first_token, False, False
         try:
@@ -144,12 +112,11 @@ class RemoteModel:
                         batch = await anext(events, None)
                     if batch is None:
                         break
-                    moved = False
-                    for chunk in map(self._parse, batch):
-                        for choice in chunk.choices or ():
-                            finished = finished or bool(choice.finish_reason)
-                            moved = moved or _has_output(choice.delta)
-                        yield chunk
+                    chunks = list(map(self._parse, batch))
+                    choices = [choice for chunk in chunks for choice in chunk.choices or ()]
+                    finished = finished or any(choice.finish_reason for choice in choices)
+                    moved = any(choice.delta and choice.delta.has_output() for choice in choices)
+                    yield chunks
                     if moved or (finished and batch):
                         started, deadline = True, clock() + (_GRACE_AFTER_FINISH if finished else limits.stall)
         except TimeoutError:
@@ -233,12 +200,12 @@ class RemoteModel:
             if b"\n" in data and (streamed or not buffer.startswith(b"{")):
                 *lines, rest = bytes(buffer).split(b"\n")
                 buffer, streamed = bytearray(rest), True
-                yield _event_data(lines)
-        yield [bytes(buffer)] if buffer.startswith(b"{") else _event_data([bytes(buffer)])
+                yield event_data(lines)
+        yield [bytes(buffer)] if buffer.startswith(b"{") else event_data([bytes(buffer)])
 
-    def _parse(self, data: bytes) -> _Chunk:
+    def _parse(self, data: bytes) -> Chunk:
         try:
-            chunk = _read_chunk(data)
+            chunk = read_chunk(data)
         except (msgspec.DecodeError, RecursionError, UnicodeError):
             raise self._error("sent something that is not a chat completion") from None
         if chunk.error:
@@ -255,15 +222,6 @@ class RemoteModel:
         except ValueError:
             place = ""
         return kind(f"The model{place} {cause}. Check {setting}.")
-
-
-def _event_data(lines: list[bytes]) -> list[bytes]:
-    found = (line[5:].strip() for line in lines if line.startswith(b"data:"))
-    return [data for data in found if data not in (b"", b"[DONE]")]
-
-
-def _has_output(delta: _Delta | None) -> bool:
-    return bool(delta and (delta.content or delta.fragments() or delta.reasoning or delta.reasoning_content))
 
 
 def _reason(error: Json) -> str:

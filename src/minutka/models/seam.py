@@ -1,5 +1,6 @@
 """What the rest of Minutka knows about a language model."""
 
+import secrets
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias, runtime_checkable
@@ -32,6 +33,11 @@ class ToolCall:
     """JSON text as the model wrote it, so possibly broken."""
 
 
+def new_call_id() -> str:
+    # Nine letters and digits: the only form that Mistral accepts.
+    return secrets.token_hex(5)[:9]
+
+
 @dataclass(frozen=True)
 class Usage:
     prompt_tokens: int
@@ -43,7 +49,7 @@ Piece: TypeAlias = str | ToolCall | Usage
 
 class Model(Protocol):
     def stream(self, prompt: Prompt) -> AsyncGenerator[Piece]:
-        """Yield speakable text as it arrives, then whole tool calls. Raises ModelError."""
+        """Yield speakable text as it arrives, and each tool call once it is whole. Raises ModelError."""
 
 
 class OpenedModel(Model, Protocol):

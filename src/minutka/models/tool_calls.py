@@ -1,19 +1,14 @@
 """Whole tool calls, from the fragments of a stream or from a call written out as text."""
 
 import re
-import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import msgspec
 
 from minutka.exact_json import Json, as_text, decode, dumps
-from minutka.models.seam import Message, ToolCall
-
-
-def new_id() -> str:
-    # Nine letters and digits: the only form that Mistral accepts.
-    return secrets.token_hex(5)[:9]
+from minutka.models.chunks import CallFragment, FunctionFragment
+from minutka.models.seam import Message, ToolCall, new_call_id
 
 
 def json_or_none(text: str) -> Json:
@@ -23,17 +18,6 @@ def json_or_none(text: str) -> Json:
         return None
 
 
-class FunctionFragment(msgspec.Struct):
-    name: str | None = None
-    arguments: Json = None
-
-
-class CallFragment(msgspec.Struct):
-    index: int | None = None
-    id: str | None = None
-    function: FunctionFragment | None = None
-
-
 @dataclass
 class _Draft:
     index: int | None
@@ -41,12 +25,22 @@ class _Draft:
     name: str = ""
     arguments: str = ""
 
+    def is_whole(self) -> bool:
+        """An empty object is not, since some providers send one ahead of the real arguments."""
+        return bool(self.name and self.arguments.rstrip().endswith("}") and json_or_none(self.arguments))
+
 
 class CallAssembler:
     """Providers omit indexes and ids or repeat them, so a name after whole arguments also starts a new call."""
 
-    def __init__(self) -> None:
+    def __init__(self, history: Sequence[Message]) -> None:
         self._drafts: list[_Draft] = []
+        self._taken = 0
+        self._used_ids = {call.get("id") for message in history for call in message.get("tool_calls") or ()}
+
+    @property
+    def has_calls(self) -> bool:
+        return any(draft.name for draft in self._drafts)
 
     def add(self, fragment: CallFragment) -> None:
         function = fragment.function or FunctionFragment()
@@ -69,17 +63,20 @@ class CallAssembler:
         another = name != draft.name or (fragment.id and draft.id and not same_id)
         return None if another or (arguments.strip() and json_or_none(draft.arguments)) else draft
 
-    def calls(self, history: Sequence[Message]) -> list[ToolCall]:
+    def take_whole(self) -> Iterator[ToolCall]:
+        """The next calls, in their order, as far as nothing can be added to them."""
+        while self._taken < len(self._drafts) and self._drafts[self._taken].is_whole():
+            self._taken += 1
+            yield self._finished(self._drafts[self._taken - 1])
+
+    def take_rest(self) -> list[ToolCall]:
+        return [self._finished(draft) for draft in self._drafts[self._taken :] if draft.name]
+
+    def _finished(self, draft: _Draft) -> ToolCall:
         """A provider's id is kept, since some check it, unless the conversation already has it."""
-        taken = {call.get("id") for message in history for call in message.get("tool_calls") or ()}
-        calls = []
-        for draft in self._drafts:
-            if draft.name:
-                call_id = draft.id if draft.id and draft.id != draft.name and draft.id not in taken else new_id()
-                taken.add(call_id)
-                blank = draft.arguments.strip() in ("", "null")
-                calls.append(ToolCall(call_id, draft.name, "{}" if blank else draft.arguments))
-        return calls
+        call_id = draft.id if draft.id and draft.id != draft.name and draft.id not in self._used_ids else new_call_id()
+        self._used_ids.add(call_id)
+        return ToolCall(call_id, draft.name, "{}" if draft.arguments.strip() in ("", "null") else draft.arguments)
 
 
 _NAMED = re.compile(r"(?:<function=|to=(?:functions\.)?|^\s*)([\w-]+)[^{]*(\{.*\})?", re.DOTALL)
@@ -106,4 +103,4 @@ def _call(item: Json, tools: Mapping[str, Json]) -> ToolCall | None:
         return None
     arguments = item.get("arguments") or item.get("parameters") or {}
     arguments = json_or_none(arguments) if isinstance(arguments, str) else arguments
-    return ToolCall(new_id(), item["name"], dumps(arguments)) if isinstance(arguments, dict) else None
+    return ToolCall(new_call_id(), item["name"], dumps(arguments)) if isinstance(arguments, dict) else None

@@ -1,19 +1,18 @@
-"""Carries out the tool calls of one model pass, in their order."""
-
-from collections.abc import Sequence
+"""Carries out the tool calls of one model pass, in their order and as they arrive."""
 
 from minutka.dialog.call import Call
 from minutka.dialog.consent import ask_consent
-from minutka.dialog.errands import Errands
+from minutka.dialog.errands import Errands, Started
 from minutka.dialog.failures import has_failed, tell_failure
 from minutka.dialog.phrases import Phrase
 from minutka.dialog.picks import Pick
 from minutka.dialog.state import Question
 from minutka.dialog.tool_calling.history import History, read_arguments
+from minutka.dialog.tool_calling.model_pass import ModelPass
 from minutka.dialog.tool_calling.tools import END_CALL, SET_VARIABLES, TRANSFER_CALL, Toolbox
 from minutka.dialog.values import Invalid
 from minutka.exact_json import Json
-from minutka.models import ToolCall
+from minutka.models import ToolCall, new_call_id
 
 MAX_CALLS = 20
 
@@ -23,27 +22,51 @@ class Refused(Exception):
 
 
 class Acting:
-    def __init__(self, call: Call, errands: Errands, history: History, toolbox: Toolbox, spoke: bool) -> None:
+    def __init__(self, call: Call, errands: Errands, history: History, toolbox: Toolbox) -> None:
         self._call, self._errands, self._history, self._toolbox = call, errands, history, toolbox
-        self._spoke = spoke
-        self._reads: dict[str, int] = {}
+        self._message: int | None = None
+        self._places: dict[str, int] = {}
+        self._flying: dict[str, Started] = {}
         self._sent: list[str] = []
+        self._spoke = False
         self._troubled = False
         self._settled = False
         self._leaving: str | None = None
-        self.approved: str | None = None
+        self._approved: str | None = None
 
-    async def carry_out(self, calls: Sequence[ToolCall]) -> bool:
+    async def follow(self, reply: ModelPass) -> bool:
         """Returns whether the turn is over; if not, the model has results to speak about."""
-        calls = calls[:MAX_CALLS]
-        for tool_call, place in zip(calls, self._history.add_calls(calls), strict=True):
-            try:
-                await self._one(tool_call, place)
-            except Refused as refused:
-                self._troubled = True
-                self._history.answer(place, {"ok": False, "error": str(refused)})
-        await self._send_reads()
-        return self._settled or (not self._troubled and await self._conclude())
+        self._spoke, count = reply.spoke, 0
+        try:
+            while tool_call := await reply.next_call():
+                if (count := count + 1) <= MAX_CALLS:
+                    await self._take(tool_call)
+            await self._land()
+        finally:
+            self._errands.abandon(self._flying.values())
+        if not reply.is_whole:
+            return self._settled
+        # Words that follow a request were written without its result, so they may be untrue.
+        if not (self._sent or self._settled):
+            await reply.speak_afterword()
+            self._spoke = reply.spoke
+        return await self._conclude()
+
+    async def send_confirmed(self, question: Question) -> bool:
+        """Send what the caller has agreed to, as if the model had called it. Returns whether the turn is over."""
+        self._approved = question.fingerprint
+        await self._take(ToolCall(new_call_id(), self._toolbox.tool_names[question.request], "{}"))
+        await self._land()
+        return await self._conclude()
+
+    async def _take(self, tool_call: ToolCall) -> None:
+        self._message = self._message or self._history.open_calls()
+        place = self._history.add_call(self._message, tool_call)
+        try:
+            await self._one(tool_call, place)
+        except Refused as refused:
+            self._troubled = True
+            self._history.answer(place, {"ok": False, "error": str(refused)})
 
     async def _one(self, tool_call: ToolCall, place: int) -> None:
         request, arguments = self._toolbox.request_of(tool_call.name), read_arguments(tool_call.arguments)
@@ -54,8 +77,8 @@ class Acting:
             return self._history.answer(place, {"note": "this takes effect only once the caller has every answer"})
         if request is None and tool_call.name != SET_VARIABLES:
             raise Refused(f"there is no tool {tool_call.name}")
-        if self._reads and not (request and self._can_join(request, arguments)):
-            await self._send_reads()
+        if self._flying and not (request and self._can_join(request, arguments)):
+            await self._land()
         if self._settled:
             raise Refused("not done, because the caller has to answer first")
         self._assign(arguments, strict=request is None)
@@ -65,11 +88,13 @@ class Acting:
 
     def _can_join(self, request: str, arguments: dict[str, Json]) -> bool:
         """Two lookups of different orders go in turn, since they share a variable."""
-        variables = self._call.variables
-        in_use = {name for read in self._reads for name in self._call.agent.sends[read]}
-        shared = {key: value for key, value in arguments.items() if self._toolbox.variable_of(key) in in_use}
-        agrees = all(variables.get(name) == value for name, value in self._values(shared)[0].items())
-        return agrees and self._errands.can_join(list(self._reads), request)
+        call = self._call
+        in_use = {name for read in self._flying for name in call.agent.sends[read]}
+        changed = {name for name, value in self._values(arguments)[0].items() if call.variables.get(name) != value}
+        if any(name in call.state.filled_by or name in call.agent.picks for name in in_use):
+            # What an earlier response gave is cleared when a value that was sent for it changes.
+            in_use |= {name for source in call.state.filled_by.values() for name in call.agent.sends[source]}
+        return changed.isdisjoint(in_use) and self._errands.can_join(list(self._flying), request)
 
     def _values(self, arguments: dict[str, Json]) -> tuple[dict[str, Json], list[str]]:
         call, values, problems = self._call, {}, []
@@ -103,16 +128,16 @@ class Acting:
             raise Refused("not sent: " + "; ".join(map(self._how_to_get, lacking)))
         if spec.writes and self._troubled:
             raise Refused("not sent, because an earlier call failed")
-        if spec.needs_confirming("model") and fingerprint != self.approved and not errands.standing_write(name):
+        if spec.needs_confirming("model") and fingerprint != self._approved and not errands.standing_write(name):
             self._settled = True
             self._history.answer(place, {"ok": False, "note": "not sent yet: the caller is being asked to confirm"})
             await ask_consent(call, Question(name, fingerprint))
-        elif spec.writes:
+            return
+        self._places[name], self._flying[name] = place, errands.start(name)
+        if spec.writes:
             call.state.chat.open_write = (place, fingerprint)
-            await self._send({name: place})
+            await self._land()
             call.state.chat.open_write = None
-        else:
-            self._reads[name] = place
 
     def _how_to_get(self, name: str) -> str:
         agent = self._call.agent
@@ -121,18 +146,16 @@ class Acting:
             return f"{name} has no value, so ask the caller for it"
         return f"{name} has no value" + (f", which comes from {sources[0]}" if sources else " and can't be asked for")
 
-    async def _send_reads(self) -> None:
-        reads, self._reads = self._reads, {}
-        if reads:
-            await self._send(reads)
-
-    async def _send(self, places: dict[str, int]) -> None:
-        call = self._call
-        outcomes = dict(zip(places, await self._errands.run(list(places), quiet=self._spoke), strict=True))
+    async def _land(self) -> None:
+        """Wait for the requests in flight, and deal with their outcomes."""
+        call, flying, self._flying = self._call, self._flying, {}
+        if not flying:
+            return
+        outcomes = dict(zip(flying, await self._errands.complete(flying, quiet=self._spoke), strict=True))
         self._history.skip_speech()
-        self._sent += places
+        self._sent += flying
         for name, outcome in outcomes.items():
-            self._history.answer_with(places[name], name, outcome)
+            self._history.answer_with(self._places[name], name, outcome)
         # A timeout comes first: it ends the call whatever the others did.
         for name in sorted(outcomes, key=lambda name: outcomes[name].failure != "timeout"):
             spec, outcome = call.agent.requests[name].spec, outcomes[name]
@@ -146,6 +169,8 @@ class Acting:
                     self._history.note({"already said to the caller": told})
 
     async def _conclude(self) -> bool:
+        if self._settled or self._troubled:
+            return self._settled
         call = self._call
         answer = call.agent.requests[self._sent[-1]].spec.answer if self._sent else None
         has_answered = self._spoke and not self._sent

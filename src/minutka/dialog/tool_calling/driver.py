@@ -2,7 +2,6 @@
 
 from contextlib import aclosing
 from functools import cached_property
-from uuid import uuid4
 
 from minutka.dialog.call import Call
 from minutka.dialog.consent import answer_to
@@ -12,9 +11,9 @@ from minutka.dialog.phrases import Phrase
 from minutka.dialog.state import Question
 from minutka.dialog.tool_calling.acting import Acting
 from minutka.dialog.tool_calling.history import History
+from minutka.dialog.tool_calling.model_pass import ModelPass
 from minutka.dialog.tool_calling.tools import Toolbox
-from minutka.dialog.tool_calling.voicing import Voicing
-from minutka.models import Prompt, ToolCall
+from minutka.models import Prompt
 
 MAX_PASSES = 6
 
@@ -30,8 +29,9 @@ class ModelDriver:
     async def open(self) -> None:
         self._history.begin()
         self._history.note("The call is connected. Open the conversation.")
-        spoke, _ = await self._pass(speak_only=True)
-        if not spoke:
+        async with self._pass(speak_only=True) as reply:
+            await reply.speak()
+        if not reply.spoke:
             await self._call.say(Phrase.HELLO)
 
     def unhear(self, characters: int) -> bool:
@@ -51,14 +51,20 @@ class ModelDriver:
         if question and await self._judge(question, words):
             return None
         for remaining in reversed(range(MAX_PASSES + 1)):
-            spoke, calls = await self._pass(speak_only=not remaining)
-            if call.model_failed or not (calls and remaining):
-                return None if spoke and not call.model_failed else await self._apologise()
-            if await self._acting(spoke).carry_out(calls):
-                return None
+            async with self._pass(speak_only=not remaining) as reply:
+                if not (await reply.speak() and remaining):
+                    return None if reply.spoke and reply.is_whole else await self._apologise()
+                if await self._acting().follow(reply):
+                    return None
+            if not reply.is_whole:
+                return await self._apologise()
 
-    def _acting(self, spoke: bool) -> Acting:
-        return Acting(self._call, self._errands, self._history, self._toolbox, spoke)
+    def _pass(self, speak_only: bool) -> aclosing[ModelPass]:
+        prompt = Prompt(self._history.messages, self._toolbox.tools, speak_only, language=self._call.agent.language)
+        return aclosing(ModelPass(self._call, prompt))
+
+    def _acting(self) -> Acting:
+        return Acting(self._call, self._errands, self._history, self._toolbox)
 
     async def _close_open_write(self) -> bool:
         """Give an interrupted write its result. Returns whether telling of its failure ends this turn."""
@@ -84,26 +90,7 @@ class ModelDriver:
         if not consents:
             await self._call.say(Phrase.WHAT_TO_CHANGE)
             return True
-        acting = self._acting(spoke=False)
-        acting.approved = question.fingerprint
-        return await acting.carry_out([ToolCall(uuid4().hex[:9], self._toolbox.tool_names[question.request], "{}")])
-
-    async def _pass(self, speak_only: bool) -> tuple[bool, list[ToolCall]]:
-        call, voicing, calls = self._call, Voicing(self._call), list[ToolCall]()
-        prompt = Prompt(self._history.messages, self._toolbox.tools, speak_only, language=call.agent.language)
-
-        async def stream() -> None:
-            async with aclosing(call.model.stream(prompt)) as pieces:
-                async for piece in pieces:
-                    if isinstance(piece, str):
-                        await voicing.add(piece)
-                    elif isinstance(piece, ToolCall):
-                        calls.append(piece)
-            await voicing.close()
-
-        call.model_failed = False
-        await call.consult("lead the turn", stream())
-        return voicing.spoke, calls
+        return await self._acting().send_confirmed(question)
 
     async def _apologise(self) -> None:
         """The model has said nothing of use, but a caller whose write went through must know it."""
