@@ -6,6 +6,8 @@ from itertools import groupby
 import numpy as np
 
 from minutka.errors import ModelError
+from minutka.voice.audio import size_of
+from minutka.voice.detector import WINDOW
 
 RATE, FRAME = 8000, 0.02
 SECONDS_A_CHARACTER = 0.06
@@ -23,8 +25,11 @@ def texts_in(audio):
 
 
 class AnySoundIsSpeech:
-    def __call__(self, window):
-        return float(any(window))
+    def __init__(self, rate):
+        self._window = size_of(WINDOW, rate)
+
+    def __call__(self, audio):
+        return [float(any(audio[start : start + self._window])) for start in range(0, len(audio), self._window)]
 
 
 class ActedSpeech:

@@ -2,6 +2,7 @@
 
 import asyncio
 import email
+from unittest.mock import Mock
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -141,11 +142,16 @@ def test_whispers_habits_are_undone(written, meant):
 
 
 @pytest.mark.phone
-async def test_a_short_word_is_detected_after_a_minute_of_line_noise():
-    noise = np.random.default_rng(1).normal(0, 150, 8000 * 60).astype("<i2").tobytes()
-    ear = Ear(8000, Detector())
-    assert not list(ear.feed(noise))
-    sounds = list(ear.feed(await in_english("No.") + noise[:16000]))
+@pytest.mark.parametrize(("hiss", "gain", "rate"), [(0, 1, 16000), (150, 1, 8000), (30, 0.05, 8000)])
+async def test_a_short_word_is_detected_after_a_minute_of_line_noise_that_the_model_is_spared(hiss, gain, rate):
+    line = np.random.default_rng(1).normal(0, hiss, rate * 64)
+    word = np.frombuffer(await in_english("No.", rate), "<i2")
+    line[rate * 60 : rate * 60 + len(word)] += word * gain
+    audio, detector = bytes(line.astype("<i2")), Detector(rate)
+    ear, detector._model = Ear(rate, detector), Mock(wraps=detector._model)
+    assert not list(ear.feed(audio[: rate * 120]))
+    assert detector._model.run.call_count < 50
+    sounds = list(ear.feed(audio[rate * 120 :]))
     assert (sounds[0], sounds[-1]) == (Sound.BEGAN, Sound.PAUSED)
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 
 from minutka.dialog.events import Ended, Event, Leaving, RequestSent, Said
@@ -58,7 +58,7 @@ class VoiceCall:
         self._loop, self._changed = asyncio.get_running_loop(), asyncio.Event()
         self._mouth = Mouth(line, phrasebook, self._audio_went_out, self._changed.set)
         self._sentences = Sentences(self._say, lambda text: self._pronounced(text) in phrasebook)
-        self._listener = Listener(line.rate, Detector(), recogniser, talk, self)
+        self._listener = Listener(line.rate, Detector(line.rate), recogniser, talk, self)
         self._turn = _Turn(0, None)
         self._utterances: list[tuple[Utterance, bool]] = []
         self._overlaps = False
@@ -128,12 +128,13 @@ class VoiceCall:
         await self._leave()
 
     async def _something_happens(self, deadline: float) -> bool:
+        """False if the line has been silent for too long instead."""
         is_silent = self._turn.task.done() and not (self._mouth.busy or self._listener.active)
         until = min(self._loop.time() + self._limits.silence, deadline) if is_silent else deadline
-        timer = self._loop.call_at(until, self._changed.set)
-        await self._changed.wait()
-        timer.cancel()
-        return until == deadline or self._loop.time() < until - 0.002 or self._listener.active
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(until):
+                await self._changed.wait()
+        return self._changed.is_set() or until == deadline
 
     async def _answer(self, utterance: Utterance, overlapped: bool) -> None:
         words = "" if overlapped and cues.is_nod(utterance.words) else utterance.words

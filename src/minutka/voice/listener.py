@@ -1,7 +1,6 @@
 """Turn-taking: decides when the caller has finished, knowing what was asked."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -9,7 +8,7 @@ from minutka import spoken
 from minutka.errors import MinutkaError
 from minutka.voice import cues
 from minutka.voice.audio import size_of
-from minutka.voice.ear import PAUSE, Ear, Sound
+from minutka.voice.ear import PAUSE, Detect, Ear, Sound
 from minutka.voice.seams import Recogniser, Talk
 from minutka.voice.wording import locale_of
 
@@ -44,9 +43,7 @@ class Floor(Protocol):
 class Listener:
     """Recognition starts at every pause and is dropped if the caller goes on, so it overlaps the wait."""
 
-    def __init__(
-        self, rate: int, detect: Callable[[bytes], float], recogniser: Recogniser, talk: Talk, floor: Floor
-    ) -> None:
+    def __init__(self, rate: int, detect: Detect, recogniser: Recogniser, talk: Talk, floor: Floor) -> None:
         self._rate, self._recogniser, self._talk, self._floor = rate, recogniser, talk, floor
         self._ear, self._loop = Ear(rate, detect), asyncio.get_running_loop()
         self._keys = ""
@@ -60,14 +57,18 @@ class Listener:
 
     def hear(self, audio: bytes) -> None:
         self._fed_at = self._loop.time()
-        for sound in () if self._closed else self._ear.feed(audio):
+        if self._closed:
+            return
+        for sound in self._ear.feed(audio):
             if sound is Sound.BEGAN:
                 self._begin()
                 self._replace(self._loop.create_task(self._notice_no_audio()))
             elif sound is Sound.SUSTAINED:
                 self._floor.caller_insists()
+            elif sound is Sound.PAUSED:
+                self._decide(self._fed_at - PAUSE, at_once=False)
             else:
-                self._decide(self._fed_at - PAUSE, at_once=sound is Sound.OVERFLOWED)
+                return self._decide(self._fed_at, at_once=True)
 
     def press(self, key: str) -> None:
         """`#` ends a number and `*` starts it again."""
@@ -77,8 +78,8 @@ class Listener:
         self._floor.caller_insists()
         self._keys = "" if key == "*" else (self._keys + key.strip("#"))[:_MOST_KEYS]
         # A key's tone can pass for a voice, and must not be read as part of the number.
-        self._ear.forget()
-        self._ear.speaking, self._part = False, (0, "")
+        self._ear.start_afresh()
+        self._part = 0, ""
         self._decide(self._loop.time(), at_once=key == "#")
 
     def close(self) -> None:

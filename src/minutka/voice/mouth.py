@@ -10,6 +10,8 @@ from minutka.voice.seams import Line
 
 FRAME = 0.02
 _GAP = 0.14
+# A line with room is given a few frames at each waking, since a waking costs more than a frame.
+_TOP_UP = 1.3
 _CHARACTERS_A_SECOND = 15
 
 
@@ -49,10 +51,6 @@ class Mouth:
         rate, unsent = self._line.rate, self._sentences[self._index :]
         sizes = (sentence.size or size_of(len(sentence.text) / _CHARACTERS_A_SECOND, rate) for sentence in unsent)
         return seconds_of(sum(sizes) - self._sent, rate) + max(self._sent_until - self._loop.time(), 0)
-
-    @property
-    def text(self) -> str:
-        return "".join(sentence.text for sentence in self._sentences)
 
     def add(self, text: str, pronounced: str) -> None:
         self._sentences.append(_Sentence(text, self._loop.create_task(self._synthesise(pronounced))))
@@ -132,7 +130,8 @@ class Mouth:
             # A short delay is made up for; after a long one, a burst would overrun the far end's buffer.
             if now > self._sent_until + (3 * FRAME if self._sent else FRAME):
                 self._sent_until = now
-            await asyncio.sleep(self._sent_until - line.lead - now)
+            if (ahead := self._sent_until - now) > line.lead * _TOP_UP:
+                await asyncio.sleep(ahead - line.lead)
             line.play(audio[self._sent : self._sent + frame])
             self._sent, self._sent_until = min(self._sent + frame, len(audio)), self._sent_until + FRAME
             self._began()
