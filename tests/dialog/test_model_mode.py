@@ -204,6 +204,22 @@ async def test_an_invented_number_gains_nothing_by_passing_through_a_note(shop, 
     assert not api.received
 
 
+@pytest.mark.parametrize(("order", "is_sent"), [("1019999", True), ("1020001", False), ("101999", False)])
+async def test_a_number_may_come_from_anywhere_in_a_long_saved_list(shop, model, api, order, is_sent):
+    api.answers["/status"] = {"s": "packed", "depot": [{"id": 1_000_000 + row} for row in range(20_000)]}
+    model.script = [STATUS, Call("DATE", {"order": order}), "Done."]
+    await tell(await shop(), "482915")
+    assert bool(api.to("/date")) == is_sent
+
+
+async def test_a_number_said_early_in_a_long_call_is_still_accepted(shop, model, api):
+    call = await shop()
+    await tell(call, "four eight two nine one five", *["Let me tell you all about my day. " * 100] * 20)
+    model.script = [STATUS, "Done."]
+    await tell(call, "so where is it?")
+    assert api.to("/status")
+
+
 async def test_an_old_write_is_not_reported_as_the_answer_to_a_new_question(shop, model):
     model.script = [BOOK, "Booked.", "Yes.", ""]
     call = await shop()

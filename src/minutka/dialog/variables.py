@@ -1,6 +1,5 @@
 """A conversation's variables: their values, who may set them, and keeping nothing stale."""
 
-import re
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import suppress
 
@@ -11,14 +10,13 @@ from minutka.agent.paths import field_of
 from minutka.agent.template import Ref, fill, refs, whole_ref
 from minutka.dialog import values
 from minutka.dialog.events import Event, VariableChanged
+from minutka.dialog.grounding import is_grounded
 from minutka.dialog.state import State
 from minutka.dialog.values import Invalid
 from minutka.errors import UsageError
 from minutka.exact_json import Json, as_text
 from minutka.requests.outcome import Outcome
 from minutka.spoken import Locale
-
-_LINES_OF_ONE_NUMBER = 4
 
 
 class Variables(Mapping[str, Json]):
@@ -121,14 +119,9 @@ class Variables(Mapping[str, Json]):
         locale = self.locale
         was_said = spoken.phone_was_said if self._agent.variables[name].type == "phone" else spoken.digits_were_said
         lines = [line.text for line in self._state.transcript if line.role == "caller"]
-        for count in range(1, _LINES_OF_ONE_NUMBER + 1):
-            starts = reversed(range(len(lines) - count + 1))
-            if any(was_said(number, ", ".join(lines[start : start + count]), locale) for start in starts):
-                return True
         trusted = [value for held, value in self.items() if not self._is_a_models_word(held)]
-        data = [*self._state.responses.values(), *map(as_text, [*trusted, *self._state.facts.values()])]
-        figures = (found for text in data for found in re.findall(r"\+?\d[\d() -]*", text))
-        return any(was_said(number, found, locale) for found in figures)
+        data = map(as_text, [*self._state.responses.values(), *trusted, *self._state.facts.values()])
+        return is_grounded(number, lambda text: was_said(number, text, locale), lines, data)
 
     def _is_a_models_word(self, name: str) -> bool:
         """A number that a model has put into an unchecked variable is no ground for itself."""
