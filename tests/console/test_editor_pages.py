@@ -23,6 +23,7 @@ async def test_mistakes_appear_beside_their_field_and_renaming_follows_every_use
     await expect(page.locator("mark.unknown")).to_have_text("{ordr}")
     await press(page, "Publish")
     await page.get_by_role("dialog").get_by_role("link", name="Greeting").click()
+    await expect(page.get_by_label("Greeting")).to_be_focused()
     await page.get_by_label("Greeting").fill("What is your order number?")
     await expect(page.locator(".note.bad")).to_have_count(0)
 

@@ -51,6 +51,7 @@ async def test_markup_stays_text_and_a_long_id_keeps_its_digits(page, api, clien
     assert "7615917337495251237" in (await (await export.value).path()).read_text()
     await page.locator("tbody a").click()
     await shows_both(page, "aside")
+    await client.say(await client.open("shop"), "482915")
     await page.get_by_role("link", name="Charts").click()
     await expect(page.get_by_role("row").filter(has_text="STATUS")).to_be_visible()
 

@@ -1,5 +1,11 @@
-"""The server with its console in this process, and Chromium pages that watch for what must never happen."""
+"""The server with its console in this process, and Chromium pages that watch for what must never happen.
 
+With SLOW_BROWSER=4 the pages run four times slower and every request is delayed at random, which brings out races.
+"""
+
+import asyncio
+import os
+import random
 import re
 import shutil
 from contextlib import asynccontextmanager
@@ -13,11 +19,33 @@ from minutka.server.gate import SESSION_COOKIE
 
 PATIENCE = 30_000
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
+_SLOWNESS = float(os.environ.get("SLOW_BROWSER", 0))
 expect.set_options(timeout=PATIENCE)
 
 
 def running_console(settings):
-    return running_server(settings, lambda app: console_on(app, example_port=0))
+    def with_console(app):
+        if _SLOWNESS:
+            app.add_middleware(_delayed)
+        return console_on(app, example_port=0)
+
+    return running_server(settings, with_console)
+
+
+def _delayed(app):
+    async def pause():
+        await asyncio.sleep(random.choice([0, 0, 0.02, 0.2]) * random.uniform(0, _SLOWNESS))
+
+    async def handle(scope, receive, send):
+        async def send_late(message):
+            if message["type"] == "http.response.start":
+                await pause()
+            await send(message)
+
+        await pause()
+        await app(scope, receive, send_late)
+
+    return handle
 
 
 @asynccontextmanager
@@ -40,6 +68,8 @@ async def watched_page(browser, client, signed_in=True, **options):
         session = await client.service.access.open_session()
         await context.add_cookies([{"name": SESSION_COOKIE, "value": session, "url": client.url}])
     page, faults = await context.new_page(), []
+    if _SLOWNESS:
+        await (await context.new_cdp_session(page)).send("Emulation.setCPUThrottlingRate", {"rate": _SLOWNESS})
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
     page.on("request", lambda sent: sent.url.startswith((client.url, "data:", "blob:")) or faults.append(sent.url))

@@ -25,7 +25,7 @@ async def console_on(app: FastAPI, example_port: int = DEFAULT_PORT, is_demo: bo
     app.mount("/console/static", pages.Assets())
     app.add_exception_handler(Objection, _answer_objection)
     async with AsyncExitStack() as stack:
-        for part in (workspace.examples, workspace.worker, workspace.jobs):
+        for part in (workspace.examples, workspace.worker):
             stack.push_async_callback(part.aclose)
         await workspace.examples.resume()
         yield workspace

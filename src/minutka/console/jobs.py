@@ -1,35 +1,33 @@
-"""Work that can outlast an HTTP request, such as a model's download. The page asks again until it is done."""
+"""Work that can take minutes, such as a model's download, as one response. It stops when the page gives up on it."""
 
 import asyncio
-from collections.abc import Coroutine
-from uuid import uuid4
+from collections.abc import AsyncIterator, Callable, Coroutine
 
-from minutka.console.objections import Objection
+from fastapi import Response
+
+from minutka import exact_json
+from minutka.errors import MinutkaError
 from minutka.exact_json import Json
+from minutka.server.refusals import describe
+from minutka.server.routes.common import event_stream
 
-_PATIENCE = 1
-_KEPT = 50
+_HEARTBEAT = 10
+"""Seconds between the empty events that keep a proxy from closing the connection."""
 
 
-class Jobs:
-    def __init__(self) -> None:
-        self._tasks: dict[str, asyncio.Task[Json]] = {}
+def job_response(work: Callable[[], Coroutine[object, None, Json]]) -> Response:
+    """The last event holds `result` or `error`."""
 
-    async def start(self, work: Coroutine[object, None, Json]) -> Json:
-        for finished in [id for id, task in self._tasks.items() if task.done()][:-_KEPT]:
-            del self._tasks[finished]
-        id = uuid4().hex
-        self._tasks[id] = asyncio.create_task(work)
-        return await self.state(id)
-
-    async def state(self, id: str) -> Json:
-        """Raises what the work raised."""
-        if id not in self._tasks:
-            raise Objection(404, "The server has restarted. Try again.", "Сервер перезапустился. Повторите.")
-        done, _ = await asyncio.wait([self._tasks[id]], timeout=_PATIENCE)
-        return {"result": self._tasks[id].result()} if done else {"job": id}
-
-    async def aclose(self) -> None:
-        for task in self._tasks.values():
+    async def events() -> AsyncIterator[str]:
+        task = asyncio.create_task(work())
+        try:
+            while not task.done():
+                yield "{}"
+                await asyncio.wait([task], timeout=_HEARTBEAT)
+            yield exact_json.dumps({"result": task.result()})
+        except MinutkaError as error:
+            yield exact_json.dumps(describe(error)[1])
+        finally:
             task.cancel()
-        await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+
+    return event_stream(events())

@@ -7,7 +7,6 @@ from starlette.requests import HTTPConnection
 
 from minutka.agent.definition import Language
 from minutka.console.example_host import ExampleHost
-from minutka.console.jobs import Jobs
 from minutka.console.trials import Trials
 from minutka.console.worker import Worker
 from minutka.server.service import Service
@@ -19,7 +18,6 @@ class Workspace:
     examples: ExampleHost
     is_demo: bool
     worker: Worker = field(default_factory=Worker)
-    jobs: Jobs = field(default_factory=Jobs)
     trials: Trials = field(default_factory=Trials)
     _ticket: str | None = None
 

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from minutka import exact_json
 from minutka.console import timeline
+from minutka.console.jobs import job_response
 from minutka.console.trials import typed_values
-from minutka.console.workspace import workspace_of
 from minutka.dialog.conversation import MAX_MESSAGE
 from minutka.exact_json import Json
 from minutka.server.refusals import JsonResponse
@@ -31,7 +31,7 @@ class Message(Body):
 
 
 @router.post("/agents/{name}/prepare")
-async def prepare(request: Request, name: str) -> Json:
+async def prepare(request: Request, name: str) -> Response:
     """Loads the model for the draft. The first time, that can be a long download."""
     service = service_of(request)
 
@@ -41,7 +41,7 @@ async def prepare(request: Request, name: str) -> Json:
             await runtime.prepare(agent)
             return runtime.mode_for(agent)
 
-    return await workspace_of(request).jobs.start(prepared())
+    return job_response(prepared)
 
 
 @router.post("/agents/{name}/talk")

@@ -1,9 +1,10 @@
 """Making, removing and running an agent's scenarios."""
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from minutka.console.editing import suites
+from minutka.console.jobs import job_response
 from minutka.console.workspace import workspace_of
 from minutka.exact_json import Json
 from minutka.scenarios import run_scenarios
@@ -41,10 +42,9 @@ async def remove(request: Request, name: str, body: Removal) -> None:
 
 
 @router.post("/agents/{name}/scenarios/run")
-async def run(request: Request, name: str) -> Json:
+async def run(request: Request, name: str) -> Response:
     """Against the draft, with stand-ins for every API."""
-    workspace = workspace_of(request)
-    service = workspace.service
+    service = workspace_of(request).service
 
     async def played() -> Json:
         text, agent = (await service.agents.get(name)).scenarios, (await service.agents.edition(name, draft=True)).agent
@@ -55,4 +55,4 @@ async def run(request: Request, name: str) -> Json:
             for one in report.results
         ]
 
-    return await workspace.jobs.start(played())
+    return job_response(played)

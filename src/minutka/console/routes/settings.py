@@ -3,9 +3,10 @@
 import time
 from contextlib import AsyncExitStack, aclosing
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 
 from minutka.agent.definition import Language
+from minutka.console.jobs import job_response
 from minutka.console.workspace import language_of, workspace_of
 from minutka.exact_json import Json
 from minutka.models import Prompt, open_model
@@ -17,15 +18,10 @@ _ASKED = {"en": "Greet a caller in one short sentence.", "ru": "Поздоров
 
 
 @router.post("/model/try")
-async def try_model(request: Request, body: Changes) -> Json:
-    workspace = workspace_of(request)
-    settings = workspace.service.options.settings_with(body.model_dump(exclude_unset=True))
-    return await workspace.jobs.start(_greeting(workspace.service.options, settings, language_of(request)))
-
-
-@router.get("/jobs/{id}")
-async def job_state(request: Request, id: str) -> Json:
-    return await workspace_of(request).jobs.state(id)
+async def try_model(request: Request, body: Changes) -> Response:
+    options = workspace_of(request).service.options
+    settings = options.settings_with(body.model_dump(exclude_unset=True))
+    return job_response(lambda: _greeting(options, settings, language_of(request)))
 
 
 async def _greeting(options: Options, settings: Settings, language: Language) -> Json:

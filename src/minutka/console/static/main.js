@@ -1,9 +1,16 @@
 // The top bar, and which page each address shows.
 
 import { call, start } from "./lib/api.js";
-import { button, fill, h, keepingFocus } from "./lib/dom.js";
+import { button, fill, h } from "./lib/dom.js";
 import { otherLanguage, switchLanguage, t } from "./lib/language.js";
 import { route } from "./lib/router.js";
+import agentPage from "./pages/agent.js";
+import agentsPage from "./pages/agents.js";
+import chartsPage from "./pages/charts.js";
+import conversationPage from "./pages/conversation.js";
+import historyPage from "./pages/history.js";
+import settingsPage from "./pages/settings.js";
+import welcomePage from "./pages/welcome.js";
 
 const PLACES = [
   ["/", t("Agents", "Агенты"), /^\/(agents|welcome|$)/],
@@ -17,36 +24,29 @@ async function signOut() {
   location.assign("/login");
 }
 
-function drawTop() {
-  const link = ([href, label, pattern]) =>
-    h("a", { href, id: `top${href}`, ariaCurrent: pattern.test(location.pathname) ? "page" : null }, label);
-  const demo = t("Demo: nothing is kept after it stops", "Демо: после остановки данные удалятся");
-  fill(
-    document.getElementById("top"),
-    h("a.brand", { href: "/" }, "Minutka"),
-    h("nav", PLACES.map(link)),
-    h(
-      ".row",
-      start.is_demo && h("span.badge.warn", demo),
-      button(otherLanguage, switchLanguage, "quiet"),
-      !start.is_demo && button(t("Sign out", "Выйти"), signOut, "quiet"),
-    ),
-  );
-}
+const links = PLACES.map(([href, label]) => h("a", { href, id: `top${href}` }, label));
+const demo = t("Demo: nothing is kept after it stops", "Демо: после остановки данные удалятся");
+fill(
+  document.getElementById("top"),
+  h("a.brand", { href: "/" }, "Minutka"),
+  h("nav", links),
+  h(
+    ".row",
+    start.is_demo && h("span.badge.warn", demo),
+    button(otherLanguage, switchLanguage, "quiet"),
+    !start.is_demo && button(t("Sign out", "Выйти"), signOut, "quiet"),
+  ),
+);
+addEventListener("moved", () =>
+  PLACES.forEach(([, , pattern], at) => (links[at].ariaCurrent = pattern.test(location.pathname) ? "page" : null)),
+);
 
-const page =
-  (name) =>
-  async (...given) =>
-    (await import(`./pages/${name}.js`)).default(...given);
-
-drawTop();
-addEventListener("shown", () => keepingFocus(drawTop));
 route([
-  [/^\/$/, page("agents")],
-  [/^\/welcome$/, page("welcome")],
-  [/^\/agents\/([^/]+)(?:\/([^/]+))?(?:\/([^/]+))?/, page("agent")],
-  [/^\/history$/, page("history")],
-  [/^\/history\/([^/]+)$/, page("conversation")],
-  [/^\/charts$/, page("charts")],
-  [/^\/settings$/, page("settings")],
+  [/^\/$/, agentsPage],
+  [/^\/welcome$/, welcomePage],
+  [/^\/agents\/([^/]+)(?:\/([^/]+))?(?:\/([^/]+))?/, agentPage],
+  [/^\/history$/, historyPage],
+  [/^\/history\/([^/]+)$/, conversationPage],
+  [/^\/charts$/, chartsPage],
+  [/^\/settings$/, settingsPage],
 ]);

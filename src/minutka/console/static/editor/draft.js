@@ -18,14 +18,11 @@ addEventListener("beforeunload", (event) => {
   if ([...drafts.values()].some((draft) => draft.isOffline)) event.preventDefault();
 });
 
+/** A draft that was open before is given at once, and catches up afterwards. */
 export async function openDraft(name) {
-  const draft = drafts.get(name) ?? new Draft(name);
-  const isNew = !draft.view;
-  const loading = draft.reload(true);
-  if (isNew) await loading;
-  else loading.catch(() => {});
-  drafts.set(name, draft);
-  if (isNew) draft.adoptUnsaved();
+  const draft = drafts.get(name) ?? drafts.set(name, new Draft(name)).get(name);
+  if (draft.view) draft.reload(true).catch(() => {});
+  else await draft.reload(true).then(() => draft.adoptUnsaved());
   return draft;
 }
 
@@ -42,6 +39,9 @@ class Draft {
   #inFlight = null;
   #flushing = null;
   #timer = 0;
+  /** Counts questions and answers, so that an answer that was overtaken is dropped. */
+  #clock = 0;
+  #viewedAt = 0;
 
   constructor(name) {
     this.name = name;
@@ -51,6 +51,11 @@ class Draft {
 
   get isSaved() {
     return !this.#queue.length;
+  }
+
+  /** Whether an edit of one of these kinds is still on its way. */
+  isSending(ops) {
+    return this.#queue.some((edit) => ops.includes(edit.op));
   }
 
   entries(section) {
@@ -69,7 +74,7 @@ class Draft {
   }
 
   value({ section, entry, key }) {
-    const pending = this.#queue.findLast((edit) => isSamePlace(edit, { op: "set", section, entry, key }));
+    const pending = this.#latest({ op: "set", section, entry, key });
     return structuredClone(pending?.value ?? this.entry(section, entry)?.fields[key] ?? fieldOf(section, key).blank);
   }
 
@@ -100,19 +105,18 @@ class Draft {
     return element;
   }
 
+  /** Takes the answer to an edit. */
   take(view, redraw = true) {
-    if (view.revision < this.view?.revision) return;
-    this.view = view;
-    if (redraw) this.onRedraw();
-    this.#notify();
+    this.#viewedAt = ++this.#clock;
+    this.#show(view.revision < this.view.revision ? this.view : view, redraw);
   }
 
   async reload(always = false) {
-    const seen = this.view;
-    const view = await get(`${this.path}/draft?unless=${always || !seen ? "" : seen.stamp}`);
-    if (!view || this.view !== seen || this.#inFlight) return;
-    this.view = null;
-    this.take(view, view.text !== seen?.text || view.scenarios.text !== seen.scenarios.text);
+    const askedAt = ++this.#clock;
+    const view = await get(`${this.path}/draft?unless=${always ? "" : this.view.stamp}`);
+    if (!view || askedAt < this.#viewedAt || this.#inFlight) return;
+    this.#viewedAt = askedAt;
+    this.#show(view, view.text !== this.view?.text || view.scenarios.text !== this.view.scenarios.text);
   }
 
   follow(signal) {
@@ -121,8 +125,10 @@ class Draft {
   }
 
   adoptUnsaved() {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(`unsaved:${this.path}/`));
-    this.#queue = keys.flatMap((key) => JSON.parse(localStorage.getItem(key)));
+    const keys = Object.keys(localStorage).filter(
+      (key) => key.startsWith(`unsaved:${this.path}/`) && key !== this.storage,
+    );
+    this.#queue.push(...keys.flatMap((key) => JSON.parse(localStorage.getItem(key))));
     keys.forEach((key) => localStorage.removeItem(key));
     this.#remember();
     this.saved();
@@ -168,21 +174,27 @@ class Draft {
   }
 
   async #settle(edit, view) {
-    const mine = () => this.#queue.findLast((other) => isSamePlace(other, edit));
-    const keepsMine = await settleConflict(mine(), view.conflict.theirs);
-    const latest = { ...mine(), was: view.conflict.theirs };
+    const keepsMine = await settleConflict(this.#latest(edit), view.conflict.theirs);
+    const latest = { ...this.#latest(edit), was: view.conflict.theirs };
     this.#drop(edit);
     if (keepsMine) this.#queue.unshift(latest);
     this.take(view);
   }
 
   async #giveUp(edit, error) {
-    await showUnsaved(
-      this.#queue.findLast((other) => isSamePlace(other, edit)),
-      error,
-    );
+    await showUnsaved(this.#latest(edit), error);
     this.#drop(edit);
     this.take(this.view);
+  }
+
+  #show(view, redraw) {
+    this.view = view;
+    if (redraw) this.onRedraw();
+    this.#notify();
+  }
+
+  #latest(edit) {
+    return this.#queue.findLast((other) => isSamePlace(other, edit));
   }
 
   #drop(edit) {

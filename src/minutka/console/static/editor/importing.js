@@ -16,7 +16,11 @@ export const importButtons = (draft) => [
 ];
 
 async function addFrom(draft, askSource) {
-  const offered = await askSource(async (source) => ({ source, found: await post("/imports", source) }));
+  const offered = await askSource(async (source, cancelled) => {
+    const found = await post("/imports", source);
+    cancelled.throwIfAborted();
+    return { source, found };
+  });
   if (!offered) return;
   const add = async (only) => {
     await draft.saved();
@@ -46,7 +50,8 @@ function askDocument(read) {
     labelled(t("Or choose an OpenAPI or Swagger file", "Или выберите файл OpenAPI либо Swagger"), file),
     labelled(t("The service's address, if it differs", "Адрес сервиса, если он другой"), address),
   ];
-  const act = async () => read({ text: (await file.files[0]?.text()) ?? text.value, base_url: address.value.trim() });
+  const act = async (cancelled) =>
+    read({ text: (await file.files[0]?.text()) ?? text.value, base_url: address.value.trim() }, cancelled);
   return dialog({
     title: t("Requests from documentation", "Запросы из документации"),
     content,
@@ -86,7 +91,7 @@ async function askRecipe(read) {
     title: t("From a recipe", "Готовый рецепт"),
     content,
     action: NEXT,
-    act: () => read({ recipe: chosen.value, values }),
+    act: (cancelled) => read({ recipe: chosen.value, values }, cancelled),
   });
 }
 

@@ -2,7 +2,7 @@
 
 import { post, url } from "../lib/api.js";
 import { dialog, inform } from "../lib/dialogs.js";
-import { h, note } from "../lib/dom.js";
+import { h, later, note } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/toast.js";
 import { labelOf } from "./labels.js";
@@ -16,7 +16,7 @@ export function mistakeList(draft) {
     const label = isInForm
       ? [entry, key && labelOf(section, key)].filter(Boolean).join(" · ")
       : `YAML${line ? `:${line}` : ""}`;
-    return h("a", { href, onclick: (event) => event.target.closest("dialog")?.close() }, label);
+    return h("a", { href: href + (isInForm && key ? `#field-${key}` : "") }, label);
   };
   return h(
     ".stack.tight",
@@ -32,7 +32,8 @@ export async function publish(draft) {
   const { mistakes, revision, published, secrets, secrets_used: used, tokens } = draft.view;
   if (mistakes.length) return showMistakes(draft);
   const unset = used.filter((name) => !secrets.includes(name));
-  const gate = scenarioGate(draft);
+  const closed = new AbortController();
+  const gate = scenarioGate(draft, closed.signal);
   const content = [
     h(
       "p",
@@ -49,11 +50,13 @@ export async function publish(draft) {
         [...new Set(tokens.map((one) => one.entry))].join(", "),
       ),
     gate.element,
-    published && (await difference(draft, published)),
+    published && later(difference(draft, published)),
   ];
-  const act = async () => {
+  const act = async (cancelled) => {
+    cancelled.onabort = () => closed.abort();
     await gate.passed();
-    return post(`${draft.path}/publish`, { revision });
+    cancelled.throwIfAborted();
+    return post(`${draft.path}/publish`, { revision }).finally(() => draft.reload().catch(() => {}));
   };
   const done = await dialog({
     title: t("Publish", "Публикация"),
@@ -62,7 +65,7 @@ export async function publish(draft) {
     action: t("Publish", "Опубликовать"),
     act,
   });
-  await draft.reload();
+  closed.abort();
   if (done) toast(t(`Version ${done.version} takes calls now.`, `Версия ${done.version} принимает звонки.`));
   return done;
 }

@@ -36,7 +36,7 @@ export async function makeScenario(conversation) {
 }
 
 /** Runs the scenarios inside the publishing dialog. `passed()` throws unless they did, or the author overrules them. */
-export function scenarioGate(draft) {
+export function scenarioGate(draft, signal) {
   if (!draft.view.scenarios.text.trim()) return { passed() {} };
   const element = h(".stack.tight", { role: "status" }, note("info", RUNNING));
   const anyway = tick(t("Publish all the same", "Всё равно опубликовать"));
@@ -44,7 +44,7 @@ export function scenarioGate(draft) {
     fill(element, content, anyway);
     return false;
   };
-  const running = job(`${draft.path}/scenarios/run`).then(
+  const running = job(`${draft.path}/scenarios/run`, {}, signal).then(
     (results) => {
       const failed = results.filter((result) => !result.passed);
       if (failed.length)

@@ -2,7 +2,7 @@
 
 import { call, get, post } from "../lib/api.js";
 import { dialog } from "../lib/dialogs.js";
-import { badge, button, card, changes, fill, h, labelled, note, pairs, whileBusy } from "../lib/dom.js";
+import { badge, button, card, changes, fill, h, keepingFocus, labelled, note, pairs, whileBusy } from "../lib/dom.js";
 import { duration, number, size } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { responseTree } from "./tree.js";
@@ -63,11 +63,7 @@ class Trial {
     const isNew = changes();
     this.draft.watch(inputs, () => {
       const names = this.draft.entry("requests", this.request)?.samples ?? [];
-      if (isNew(names.join()))
-        fill(
-          inputs,
-          names.map((name) => this.sampleInput(name)),
-        );
+      if (isNew(names.join())) keepingFocus(() => fill(inputs, names.map(this.sampleInput, this)));
       if (this.id && this.previewed !== this.draft.view.revision) this.showPreview();
     });
     return h(

@@ -2,7 +2,7 @@
 
 import { call, get } from "../lib/api.js";
 import { dialog } from "../lib/dialogs.js";
-import { badge, button, card, empty, fill, h, labelled, select, table } from "../lib/dom.js";
+import { badge, button, card, empty, fill, h, labelled, later, select, table } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { show } from "../lib/router.js";
@@ -20,9 +20,8 @@ export async function difference(draft, before, after = 0) {
 }
 
 async function act(draft, title, text, action) {
-  if (!(await dialog({ title, content: h("p", text), action: title, act: action }))) return;
-  await draft.reload();
-  await show();
+  if (await dialog({ title, content: h("p", text), action: title, act: () => action().then(() => draft.reload()) }))
+    await show();
 }
 
 function rollBack(draft, version) {
@@ -44,8 +43,11 @@ function restore(draft, version) {
   });
 }
 
-export default async function versionsTab(draft) {
-  const [versions] = await Promise.all([get(`${draft.path}/versions`), draft.saved()]);
+export default function versionsTab(draft) {
+  return later(get(`${draft.path}/versions`).then((versions) => publications(draft, versions)));
+}
+
+function publications(draft, versions) {
   if (!versions.length) {
     return empty(
       t("Not published yet", "Агент ещё не опубликован"),
@@ -68,9 +70,9 @@ export default async function versionsTab(draft) {
   ];
   const options = [0, ...versions.map((version) => version.number)].map((number) => [number, versionName(number)]);
   const compared = h("");
-  const onchange = async () => fill(compared, await difference(draft, before.value, after.value));
+  const onchange = () => fill(compared, later(difference(draft, before.value, after.value)));
   const [before, after] = [select(options, draft.view.published, { onchange }), select(options, 0, { onchange })];
-  await onchange();
+  onchange();
   return h(
     ".halves",
     card(t("Published", "Публикации"), table([], versions.map(row))),

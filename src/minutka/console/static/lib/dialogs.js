@@ -3,7 +3,10 @@
 import { button, fill, h, labelled, whileBusy } from "./dom.js";
 import { t } from "./language.js";
 
-/** Resolves to what `act` returns (true if nothing), or to null if cancelled. An error from `act` is shown inside. */
+/**
+ * Resolves to what `act` returns (true if nothing), or to null if cancelled. An error from `act` is shown inside.
+ * `act` gets a signal that fires on cancelling; if it succeeds all the same, its result still counts.
+ */
 export function dialog({
   title,
   content,
@@ -13,31 +16,42 @@ export function dialog({
   cancel = t("Cancel", "Отмена"),
   wide,
 }) {
-  return new Promise((resolve) => {
-    let result = null;
-    const problem = h(".note.bad", { role: "alert" });
-    const submit = action && h(`button.${kind}`, action);
-    const done = async () => {
-      result = (await act()) ?? true;
-      element.close();
-    };
-    const onsubmit = (event) => {
-      event.preventDefault();
-      if (submit) whileBusy(submit, done, (error) => fill(problem, error.message));
-    };
-    const actions = h(".row.end", cancel && button(cancel, () => element.close()), submit);
-    const element = h(
-      wide ? "dialog.wide" : "dialog",
-      { "aria-label": title },
-      h("form.stack", { onsubmit }, h("h2", title), content, problem, actions),
-    );
-    element.onclose = () => {
-      element.remove();
-      resolve(result);
-    };
-    document.body.append(element);
-    element.showModal();
-  });
+  const { promise, resolve } = Promise.withResolvers();
+  const closing = new AbortController();
+  let acting = Promise.resolve(null);
+  // The browser's own "close" event comes a frame late, and the page would be live and stale until then.
+  const close = () => {
+    element.close();
+    element.remove();
+    closing.abort();
+    resolve(acting.catch(() => null));
+  };
+  const attempt = async () => (await act(closing.signal)) ?? true;
+  const problem = h(".note.bad", { role: "alert" });
+  const submit = action && h(`button.${kind}`, action);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const report = (error) => fill(problem, error.message);
+    if (submit) whileBusy(submit, () => (acting = attempt()).then(close), report);
+  };
+  const oncancel = (event) => event.target === element && close(); // a file input's own “cancel” bubbles
+  const onclick = (event) => event.target.closest("a[href]") && close();
+  const element = h(
+    wide ? "dialog.wide" : "dialog",
+    { "aria-label": title, oncancel, onclose: close, onclick },
+    h(
+      "form.stack",
+      { onsubmit },
+      h("h2", title),
+      content,
+      problem,
+      h(".row.end", cancel && button(cancel, close), submit),
+    ),
+  );
+  addEventListener("popstate", close, { signal: closing.signal });
+  document.body.append(element);
+  element.showModal();
+  return promise;
 }
 
 export function askName({ title, label, value = "", hint, action, act, extra }) {

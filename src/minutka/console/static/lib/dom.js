@@ -1,5 +1,6 @@
 // Builds elements. Strings only ever become text nodes, so markup from a caller or an API stays text.
 
+import { t } from "./language.js";
 import { toast } from "./toast.js";
 
 /** h("a.class.other", {href, onclick, "aria-label": ...}, ...children); the properties can be left out. */
@@ -35,14 +36,14 @@ export function changes() {
 
 /** Runs an action once at a time, with its button marked busy, and shows what goes wrong. */
 export async function whileBusy(element, action, report = (error) => toast(error.message, "bad")) {
-  if (element.ariaBusy === "true") return;
-  element.ariaBusy = "true";
+  if (element.ariaDisabled) return;
+  element.ariaDisabled = "true";
   try {
     await action();
   } catch (error) {
     report(error);
   } finally {
-    element.ariaBusy = "false";
+    element.ariaDisabled = null;
   }
 }
 
@@ -71,31 +72,21 @@ export const note = (kind, ...content) => h(`.note.${kind}`, content);
 export const badge = (text, kind = "") => h(`span.badge.${kind}`, text);
 export const card = (title, ...content) => h("section.card.stack", title && h("h2", title), content);
 export const empty = (title, text, ...actions) => h(".empty", h("h2", title), h("p", text), h(".row", actions));
+export const loading = () => h("p.loading.muted", t("Loading…", "Загружается…"));
+
+/** An element that gets its content when it is ready. One that was replaced meanwhile can't overwrite the newer. */
+export function later(content) {
+  const element = h("", loading());
+  content
+    .catch((error) => note("bad", error.message))
+    .then((ready) => fill(element, ready).querySelector("[data-focus]")?.focus({ preventScroll: true }));
+  return element;
+}
 
 export function table(headings, rows) {
-  const head = h(
-    "thead",
-    h(
-      "tr",
-      headings.map((heading) => h("th", heading)),
-    ),
-  );
-  return h(
-    ".scrolls",
-    h(
-      "table",
-      head,
-      h(
-        "tbody",
-        rows.map((cells) =>
-          h(
-            "tr",
-            cells.map((cell) => h("td", cell)),
-          ),
-        ),
-      ),
-    ),
-  );
+  const cells = (tag, row) => row.map((cell) => h(tag, cell));
+  const body = rows.map((row) => h("tr", cells("td", row)));
+  return h(".scrolls", h("table", h("thead", h("tr", cells("th", headings))), h("tbody", body)));
 }
 
 export const pairs = (rows) =>

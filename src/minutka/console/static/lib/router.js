@@ -1,6 +1,6 @@
 // Moves between pages without reloading.
 
-import { empty, fill, h } from "./dom.js";
+import { empty, fill, h, loading } from "./dom.js";
 import { t } from "./language.js";
 
 let routes = [];
@@ -23,30 +23,33 @@ export function go(address, replace = false) {
   return show();
 }
 
-/** A page gets the parts of its path, and a signal that fires when it is left. */
+/** The page that is left goes at once: while the next one loads, it would take clicks and typing meant for that. */
 export async function show() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
-  const [pattern, page] = routes.find(([one]) => one.test(location.pathname)) ?? routes[0];
-  let content;
-  try {
-    content = await page(
-      signal,
-      ...(location.pathname.match(pattern) ?? []).slice(1).map((part) => part && decodeURIComponent(part)),
-    );
-  } catch (error) {
-    const title =
-      error.status === 404 ? t("Not found", "Не найдено") : t("The page did not open", "Страница не открылась");
-    content = empty(title, error.message, h("a.button", { href: "/" }, t("To the agents", "К агентам")));
-  }
-  if (signal.aborted) return;
   const main = document.getElementById("page");
   const focused = document.activeElement.id;
+  fill(main, loading());
+  dispatchEvent(new Event("moved"));
+  const content = await build(signal).catch(failure);
+  if (signal.aborted) return;
   fill(main, content);
-  (main.querySelector("[data-focus]") ?? (focused && document.getElementById(focused)) ?? main).focus?.({
-    preventScroll: true,
-  });
-  scrollTo(0, 0);
   document.title = [main.querySelector("h1")?.textContent, "Minutka"].filter(Boolean).join(" · ");
-  dispatchEvent(new Event("shown"));
+  scrollTo(0, 0);
+  const linked = document.getElementById(location.hash.slice(1));
+  const kept = document.getElementById(document.activeElement.id || focused);
+  (linked ?? main.querySelector("[data-focus]") ?? kept ?? main).focus({ preventScroll: !linked });
+}
+
+/** A page gets a signal that fires when it is left, and the parts of its path. */
+async function build(signal) {
+  const [pattern, page] = routes.find(([one]) => one.test(location.pathname)) ?? routes[0];
+  const parts = location.pathname.match(pattern)?.slice(1) ?? [];
+  return page(signal, ...parts.map((part) => part && decodeURIComponent(part)));
+}
+
+function failure(error) {
+  const title =
+    error.status === 404 ? t("Not found", "Не найдено") : t("The page did not open", "Страница не открылась");
+  return empty(title, error.message, h("a.button", { href: "/" }, t("To the agents", "К агентам")));
 }

@@ -10,20 +10,23 @@ import sourceTab from "../editor/source.js";
 import versionsTab, { versionName } from "../editor/versions.js";
 import { call, post, url } from "../lib/api.js";
 import { askName, confirmDeletion } from "../lib/dialogs.js";
-import { badge, button, empty, fill, h, keepingFocus, note } from "../lib/dom.js";
+import { badge, button, empty, fill, h, keepingFocus, later, note } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { go, show } from "../lib/router.js";
 import playgroundTab from "../talk/playground.js";
 
+// `awaits` lists the kinds of edit that the server must have read before the tab can show the draft truly.
+// A tab that `keeps` is not redrawn when someone else edits.
+const formTab = (section, title, draw) => ({ section, title, draw, awaits: ["text"] });
 const TABS = {
-  instruction: { title: t("Instruction", "Инструкция"), draw: instructionTab, section: "agent" },
+  instruction: formTab("agent", t("Instruction", "Инструкция"), instructionTab),
   ...Object.fromEntries(
-    Object.entries(SECTIONS).map(([section, { title }]) => [section, { title, draw: entriesTab(section), section }]),
+    Object.entries(SECTIONS).map(([section, { title }]) => [section, formTab(section, title, entriesTab(section))]),
   ),
-  try: { title: t("Talk to it", "Разговор"), draw: playgroundTab, keeps: true },
-  scenarios: { title: t("Scenarios", "Сценарии"), draw: scenariosTab },
-  versions: { title: t("Versions", "Версии"), draw: versionsTab, keeps: true },
-  yaml: { title: "YAML", draw: sourceTab },
+  try: { title: t("Talk to it", "Разговор"), draw: playgroundTab, awaits: ["set", "text"], keeps: true },
+  scenarios: { title: t("Scenarios", "Сценарии"), draw: scenariosTab, awaits: [] },
+  versions: { title: t("Versions", "Версии"), draw: versionsTab, awaits: ["set", "text"], keeps: true },
+  yaml: { title: "YAML", draw: sourceTab, awaits: ["set"] },
 };
 
 async function rename(draft) {
@@ -75,7 +78,7 @@ function saving(draft) {
   return draft.isSaved ? t("Saved", "Сохранено") : t("Saving…", "Сохраняется…");
 }
 
-function heading(draft, tab) {
+function heading(draft) {
   const mistakes = draft.watch(
     button("", () => showMistakes(draft), "alarm"),
     (element) => {
@@ -103,7 +106,7 @@ function heading(draft, tab) {
       mistakes,
       button(
         t("Publish", "Опубликовать"),
-        async () => (await publish(draft)) && tab === "versions" && show(),
+        async () => (await publish(draft)) && location.pathname === `${draft.path}/versions` && show(),
         "primary",
       ),
       h("button.quiet", { popoverTargetElement: menu, "aria-label": t("More", "Ещё") }, "•••"),
@@ -142,6 +145,7 @@ function misnamed(draft) {
 
 export default async function agentPage(signal, name, wanted, entry) {
   const draft = await openDraft(name);
+  if (signal.aborted) return null;
   const current = Object.hasOwn(TABS, wanted) ? wanted : "instruction";
   const tab = TABS[current];
   const unreadable = () =>
@@ -150,15 +154,14 @@ export default async function agentPage(signal, name, wanted, entry) {
       t("The forms come back once its mistake is fixed.", "Формы вернутся, когда ошибка в нём будет исправлена."),
       h("a.button.primary", { href: `${draft.path}/yaml` }, t("Open the YAML", "Открыть YAML")),
     );
-  const content = () => (tab.section && !draft.view.entries ? unreadable() : tab.draw(draft, entry, signal));
-  const body = h("", await content());
-  if (signal.aborted) return null;
+  const drawn = () => (tab.section && !draft.view.entries ? unreadable() : tab.draw(draft, entry, signal));
+  const content = () =>
+    draft.isSending(tab.awaits) ? later(draft.saved().then(() => !signal.aborted && drawn())) : drawn();
+  const body = h("", content());
   draft.onRedraw = () => signal.aborted || tab.keeps || keepingFocus(() => fill(body, content()));
-  // The forms show a YAML edit only once the server has read it.
-  if (tab.section && draft.textOf("text") !== draft.view.text) draft.saved().then(draft.onRedraw);
   draft.follow(signal);
   return [
-    heading(draft, current),
+    heading(draft),
     tabs(draft, current),
     draft.watch(h(".notes"), (element) => fill(element, misnamed(draft))),
     body,

@@ -1,10 +1,9 @@
 // Calls, how they ended, the caller's wait, and each request's failures and time.
 
 import { get, url } from "../lib/api.js";
-import { badge, card, empty, h, select, table } from "../lib/dom.js";
+import { badge, card, empty, fill, h, later, select, table } from "../lib/dom.js";
 import { day, duration, ending, number } from "../lib/format.js";
 import { t } from "../lib/language.js";
-import { go } from "../lib/router.js";
 import { agentOptions } from "./history.js";
 
 const PERIODS = [
@@ -132,27 +131,31 @@ function charts(totals, count, agent) {
   ];
 }
 
+async function loaded(agent, days) {
+  const offset = -new Date().getTimezoneOffset() * 60;
+  const totals = await get(url`/totals?agent=${agent}&days=${days}&utc_offset=${offset}`);
+  if (totals.days.length) return h(".stack", charts(totals, Number(days), agent));
+  return empty(
+    t("No conversations in this period", "За этот период разговоров нет"),
+    t(
+      "Here you will see how many calls came, how they ended and which requests are slow.",
+      "Здесь будет видно, сколько было звонков, чем они закончились и какие запросы тормозят.",
+    ),
+  );
+}
+
 export default async function chartsPage() {
   const { agent = "", days = "30" } = Object.fromEntries(new URLSearchParams(location.search));
-  const offset = -new Date().getTimezoneOffset() * 60;
-  const [agents, totals] = await Promise.all([
-    agentOptions(agent),
-    get(url`/totals?agent=${agent}&days=${days}&utc_offset=${offset}`),
-  ]);
-  const onchange = () => go(url`/charts?agent=${agentChoice.value}&days=${period.value}`, true);
-  const agentChoice = select(agents, agent, { onchange, id: "agent", "aria-label": t("Agent", "Агент") });
-  const period = select(PERIODS, days, { onchange, id: "period", "aria-label": t("Period", "Период") });
-  const none = () =>
-    empty(
-      t("No conversations in this period", "За этот период разговоров нет"),
-      t(
-        "Here you will see how many calls came, how they ended and which requests are slow.",
-        "Здесь будет видно, сколько было звонков, чем они закончились и какие запросы тормозят.",
-      ),
-    );
+  const shown = h("", later(loaded(agent, days)));
+  const onchange = () => {
+    history.replaceState(null, "", url`/charts?agent=${agentChoice.value}&days=${period.value}`);
+    fill(shown, later(loaded(agentChoice.value, period.value)));
+  };
+  const agentChoice = select(await agentOptions(agent), agent, { onchange, "aria-label": t("Agent", "Агент") });
+  const period = select(PERIODS, days, { onchange, "aria-label": t("Period", "Период") });
   return h(
     ".stack.column.broad",
     h(".row.spread", h("h1", t("Charts", "Графики")), h(".row", agentChoice, period)),
-    totals.days.length ? charts(totals, Number(days), agent) : none(),
+    shown,
   );
 }

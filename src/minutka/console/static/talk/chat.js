@@ -16,6 +16,7 @@ export class Chat {
   isDropped = false;
   onChange = () => {};
   #turns = Promise.resolve();
+  #unfinished = 0;
 
   constructor(draft, given) {
     Object.assign(this, { draft, given, text: draft.view.text });
@@ -23,6 +24,10 @@ export class Chat {
 
   get isOpen() {
     return Boolean(this.id) && !this.stored?.end_reason;
+  }
+
+  get isBusy() {
+    return this.#unfinished > 0;
   }
 
   start() {
@@ -61,6 +66,8 @@ export class Chat {
 
   /** Turns go one after another, so a line typed early is not lost. */
   #turn(caller, act) {
+    this.#unfinished += 1;
+    this.onChange();
     return (this.#turns = this.#turns.then(async () => {
       Object.assign(this, { live: { caller, agent: "" }, problem: "" });
       this.onChange();
@@ -71,6 +78,7 @@ export class Chat {
         this.problem = error.message;
       }
       this.live = null;
+      this.#unfinished -= 1;
       this.onChange();
       return !this.problem;
     }));

@@ -11,8 +11,7 @@ import { bubble, turnsOf, valuesCard } from "./transcript.js";
 
 const MOST_LISTED = 40;
 
-export default async function playgroundTab(draft, _, signal) {
-  await draft.saved();
+export default function playgroundTab(draft, _, signal) {
   if (draft.view.mistakes.length)
     return h(
       ".column.slim",
@@ -84,7 +83,7 @@ class Playground {
       "Модель загружается. В первый раз она скачивается, и это может занять много минут.",
     );
     const timer = setTimeout(() => fill(this.readiness, note("info", loading)), 1200);
-    const failure = await job(`${this.draft.path}/prepare`, {}, () => !signal.aborted).then(
+    const failure = await job(`${this.draft.path}/prepare`, {}, signal).then(
       () => null,
       (error) => error,
     );
@@ -109,7 +108,7 @@ class Playground {
   async begin(how) {
     this.replaceChat();
     await this.chat[how]();
-    this.input.focus({ preventScroll: true });
+    if (!document.activeElement.matches("input")) this.input.focus({ preventScroll: true });
   }
 
   attach() {
@@ -126,7 +125,7 @@ class Playground {
   }
 
   draw() {
-    const { stored, live, heard, problem, voice, isOpen, isPreparing } = this.chat;
+    const { stored, live, heard, problem, voice, isOpen, isBusy, isPreparing } = this.chat;
     if (this.isNewTrace(stored))
       fill(this.past, stored && turnsOf(stored, (index) => index > 0 && index === stored.trace.length - 1));
     const turn = ({ caller, agent, doing }) =>
@@ -152,7 +151,7 @@ class Playground {
       stored?.end_reason && this.ending(stored),
       !this.chat.id && !live && !voice && this.invitation(),
     );
-    this.input.disabled = this.send.disabled = Boolean(voice) || (!isOpen && !live);
+    this.input.disabled = this.send.disabled = Boolean(voice) || (!isOpen && !isBusy);
     this.hangUp.hidden = !isOpen && !voice;
     this.speak.hidden = Boolean(voice);
     this.drawValues();
