@@ -29,10 +29,10 @@ def resampled(audio: bytes, rate: int, new_rate: int) -> bytes:
     return bytes((samples.clip(-1, 1) * 32767).round().astype("<i2"))
 
 
-def as_wav(audio: bytes, rate: int, channels: int = 1) -> bytes:
+def as_wav(audio: bytes, rate: int) -> bytes:
     file = io.BytesIO()
     with wave.open(file, "wb") as writer:
-        writer.setparams((channels, SAMPLE, rate, 0, "NONE", ""))
+        writer.setparams((1, SAMPLE, rate, 0, "NONE", ""))
         writer.writeframes(audio)
     return file.getvalue()
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import asdict
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -41,15 +41,20 @@ class Call:
             self._watch(event)
 
     async def converse(self, line: Line) -> None:
+        recording = self._recording(line) if self._calls.records else nullcontext(line)
+        async with recording as line:
+            await self._calls.voices.converse(self.held, line, self.report)
+
+    @asynccontextmanager
+    async def _recording(self, line: Line) -> AsyncIterator[Line]:
         from minutka.voice.recording import RecordedLine
 
-        recorded = RecordedLine(line) if self._calls.records else None
+        recorded = RecordedLine(line, self._calls.recordings.file_of(self.held.id))
         try:
-            await self._calls.voices.converse(self.held, recorded or line, self.report)
+            async with recorded:
+                yield recorded
         finally:
-            if recorded:
-                wav = await asyncio.to_thread(recorded.as_wav)
-                await self._calls.recordings.keep(self.held.id, wav)
+            if not recorded.failed:
                 url = f"/api/conversations/{self.held.id}/recording"
                 self.notes.append((time.time(), {"type": "recording", "url": url}))
 

@@ -19,11 +19,11 @@ class Recordings:
     def __init__(self, database: Database, folder: Path) -> None:
         self._database, self._folder = database, folder
 
-    async def keep(self, id: str, wav: bytes) -> None:
-        await asyncio.to_thread(self._write, id, wav)
+    def file_of(self, id: str) -> Path:
+        return self._folder / f"{id}.wav"
 
     async def find(self, id: str) -> Path | None:
-        path = self._folder / f"{id}.wav"
+        path = self.file_of(id)
         stored = await self._database.read(existing, [id])
         return path if id in stored and await asyncio.to_thread(path.is_file) else None
 
@@ -38,12 +38,9 @@ class Recordings:
             await asyncio.sleep(max(SWEEP_EVERY, 100 * (time.monotonic() - started)))
 
     async def _sweep(self) -> None:
-        paths = await asyncio.to_thread(lambda: list(self._folder.glob("*.wav")))
+        # A partial one is being written, or was left by a server that was killed.
+        paths = await asyncio.to_thread(lambda: [*self._folder.glob("*.wav"), *self._folder.glob("*.partial")])
         for start in range(0, len(paths), _BATCH):
             batch = {path.stem: path for path in paths[start : start + _BATCH]}
             for id in batch.keys() - await self._database.read(existing, list(batch)):
                 await asyncio.to_thread(batch[id].unlink, missing_ok=True)
-
-    def _write(self, id: str, wav: bytes) -> None:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (self._folder / f"{id}.wav").write_bytes(wav)
