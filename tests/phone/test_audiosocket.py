@@ -44,8 +44,9 @@ async def messages(reader):
 def serve(settings, monkeypatch, tmp_path):
     @asynccontextmanager
     async def serving(**environment):
+        own = {"XDG_CACHE_HOME": tmp_path, "MINUTKA_SILENCE_SECONDS": 300}
         async with ToneSpeech() as tones:
-            for name, value in (tones.environment | {"XDG_CACHE_HOME": tmp_path} | environment).items():
+            for name, value in (tones.environment | own | environment).items():
                 monkeypatch.setenv(name, str(value))
             async with running_server(ServerSettings(replace(settings, secrets={}), api_key=KEY)) as client:
                 await client.publish(AGENT)
@@ -61,8 +62,8 @@ async def test_a_call_from_asterisk(serve, unused_tcp_port):
         audio, kinds, keys = b"", [], b"482"
         async for kind, payload in messages(reader):
             audio, kinds = audio + payload, [*kinds, (kind, len(payload))]
-            # The caller sends nothing, and waits longer than the greeting lasts: only keep-alive frames get this far.
-            if len(audio) > 2 * 8000 * 0.44:
+            # The caller sends nothing, and waits for more silence than ends a sentence: the rest is keep-alive frames.
+            if any(audio) and audio.endswith(bytes(8 * 320)):
                 writer.write(b"".join(message(0x03, bytes([key])) for key in keys))
                 keys = b""
         writer.close()
@@ -79,12 +80,13 @@ async def with_reason(client, reason):
 @pytest.mark.parametrize(
     ("allowed", "sent"), [("127.0.0.2", b""), ("127.0.0.1", message(0x10, bytes(320)))], ids=["stranger", "no id"]
 )
-async def test_a_connection_that_is_not_a_call_is_closed(allowed, sent):
+async def test_a_connection_that_is_not_a_call_is_closed(allowed, sent, monkeypatch):
+    monkeypatch.setattr("minutka.phone.audiosocket._ID_WITHIN", 300)  # or that would close it too
     rung = []
     async with listening(AudioSocketSettings(("127.0.0.1", 0), (ip_network(allowed),)), rung.append) as port:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         writer.write(sent)
-        assert await asyncio.wait_for(reader.read(), 4) in (b"", message(0x00, b""))
+        assert await asyncio.wait_for(reader.read(), 60) in (b"", message(0x00, b""))
         writer.close()
     assert not rung
 

@@ -13,7 +13,7 @@ from support.api import Answer, never
 from support.command import minutka
 from support.server import Client, ServerProcess, eventually
 from support.sipp import Sipp
-from support.speech_services import ToneSpeech, in_english, in_russian, whisper
+from support.speech_services import MU_LAW, ToneSpeech, in_english, in_russian, steady_voice, whisper
 
 pytestmark = [pytest.mark.phone, pytest.mark.usefixtures("loopback_only")]
 
@@ -71,7 +71,7 @@ async def tones(tmp_path):
 
 @pytest.fixture
 def environment(model, tmp_path):
-    own = {"MINUTKA_DATA": str(tmp_path), "MINUTKA_MODEL_URL": f"{model.url}/v1", "MINUTKA_SILENCE_SECONDS": "100"}
+    own = {"MINUTKA_DATA": str(tmp_path), "MINUTKA_MODEL_URL": f"{model.url}/v1", "MINUTKA_SILENCE_SECONDS": "300"}
     return ACCOUNT | own
 
 
@@ -111,9 +111,22 @@ async def hears(caller, tones, sentence):
     await until(lambda: sentence in tones.sentences_in(caller.audio))
 
 
-async def finishes_speaking(caller):
-    start, quiet = len(caller.audio), bytes(8000)
-    await until(lambda: any(caller.audio[start:]) and caller.audio.endswith(quiet))
+async def latest(client, agent):
+    async def listed():
+        return (await client.ok("GET", f"/api/conversations?agent={agent}"))["conversations"]
+
+    return (await eventually(listed))[0]["id"]
+
+
+async def is_asked(caller, client, question, since):
+    """The question is stored, and its audio has been heard and is over."""
+    id = await latest(client, "shop")
+
+    async def stored():
+        return any(question in line["text"] for line in (await client.conversation(id))["transcript"])
+
+    await eventually(stored, seconds=200)
+    await until(lambda: any(caller.audio[since:]) and caller.audio.endswith(bytes(8000)))
 
 
 async def test_an_order_and_a_phone_are_dictated_and_the_status_is_spoken(models, serve, api, tmp_path):
@@ -122,15 +135,17 @@ async def test_an_order_and_a_phone_are_dictated_and_the_status_is_spoken(models
     # The pause in the middle is twice what would end any other turn.
     phone = await in_english("Two zero two, six three one,") + bytes(24000) + await in_english("four eight nine seven.")
     steps = [sipp.say(sipp.recorded(tmp_path / f"{n}.raw", words)) for n, words in enumerate((order, phone))]
-    async with Sipp(tmp_path, sipp.registrar("100", "s3cret"), port=sipp.PROVIDER_PORT), serve(SHOP) as client:
+    serving = serve(SHOP, MINUTKA_TTS_VOICE=str(steady_voice(tmp_path)))
+    async with Sipp(tmp_path, sipp.registrar("100", "s3cret"), port=sipp.PROVIDER_PORT), serving as client:
         await until(lambda: "SIP: registered" in client.server.output)
         async with Sipp(tmp_path, sipp.refused("100", 403), host="127.0.0.2"):
             pass
         async with Sipp(tmp_path, sipp.ring("100"), *steps, sipp.IS_HUNG_UP) as caller:
-            for _ in steps:
-                await finishes_speaking(caller)
+            asked_at = 0
+            for question in ("Your order number?", "And your phone?"):
+                await is_asked(caller, client, question, since=asked_at)
+                asked_at = len(caller.audio)
                 caller.cue()
-            asked_at = len(caller.audio)
         stored = await ended(client, "shop")
         waits = await eventually(lambda: noted(client, stored["id"], "wait"))
         assert (await client("GET", f"/api/conversations/{stored['id']}/recording")).status == 404
@@ -158,16 +173,30 @@ async def noted(client, id, kind):
 
 async def test_calls_at_once_to_the_numbers_of_a_trunk(serve, api, tones, tmp_path):
     """One server takes them all, since a start costs as much as a call."""
-    routes = "+7 495 123-45-67=late,102=left,103=eager,104=person"
-    agents = keypad("late", seconds=1), keypad("left"), keypad("eager"), keypad("person", "transfer the call")
+    routes = "+7 495 123-45-67=late,102=left,103=eager,104=person,105=choppy"
+    agents = keypad("late", seconds=4), keypad("person", "transfer the call")
+    agents += tuple(map(keypad, ("left", "eager", "choppy", "out")))
     async with serve(*agents, **TRUNK, **tones.settings, MINUTKA_ROUTES=routes, MINUTKA_RECORD_CALLS="true") as client:
-        calls = (times_out, hangs_up_mid_request, interrupts_a_write, is_transferred, is_refused)
+        calls = (times_out, hangs_up_mid_request, interrupts_a_write, is_transferred, is_refused, is_held_up, is_busy)
         await asyncio.gather(*(call(client, api, tones, tmp_path) for call in calls))
 
 
 async def keys_in(caller, tones):
     await hears(caller, tones, "Your code?")
     caller.cue()
+
+
+async def recorded(client, id):
+    (recording,) = await eventually(lambda: noted(client, id, "recording"))
+    with wave.open(io.BytesIO((await client("GET", recording["url"])).body)) as file:
+        samples = memoryview(file.readframes(10**7)).cast("h")
+    return samples[::2].tobytes(), samples[1::2].tobytes()
+
+
+async def is_cut_off(client, agent):
+    """A turn is stored once it is over, and one that awaits a response is over only if it was cut off."""
+    id = await latest(client, agent)
+    await eventually(lambda: noted(client, id, "request"))
 
 
 async def times_out(client, api, tones, folder):
@@ -180,12 +209,10 @@ async def times_out(client, api, tones, folder):
     stored = await ended(client, "late")
     assert stored["end_reason"] == "timeout"
 
-    (recording,) = await eventually(lambda: noted(client, stored["id"], "recording"))
-    with wave.open(io.BytesIO((await client("GET", recording["url"])).body)) as file:
-        agents_side = memoryview(file.readframes(10**7)).cast("h")[1::2].tobytes()
+    _, agents_side = await recorded(client, stored["id"])
     assert tones.sentences_in(agents_side) == tones.sentences_in(caller.audio)
     await client.ok("DELETE", f"/api/conversations/{stored['id']}")
-    assert (await client("GET", recording["url"])).status == 404
+    assert (await client("GET", f"/api/conversations/{stored['id']}/recording")).status == 404
     await until(lambda: not (folder / "recordings" / f"{stored['id']}.wav").exists())
 
 
@@ -195,7 +222,7 @@ async def hangs_up_mid_request(client, api, tones, folder):
         await keys_in(caller, tones)
         await hears(caller, tones, "Sending.")
         caller.cue()
-    await asyncio.sleep(0.5)
+    await is_cut_off(client, "left")
     gate.set()
     stored = await ended(client, "left")
     assert (stored["end_reason"], stored["results"]) == ("hangup", {"code": "007"})
@@ -208,8 +235,7 @@ async def interrupts_a_write(client, api, tones, folder):
         await keys_in(caller, tones)
         await hears(caller, tones, "Sending.")
         caller.cue()
-        (listed,) = (await client.ok("GET", "/api/conversations?agent=eager"))["conversations"]
-        await eventually(lambda: noted(client, listed["id"], "request"))  # a turn is stored once it is cut off
+        await is_cut_off(client, "eager")
         gate.set()
     assert len(api.to("/eager")) == 1 and "It is done." in tones.sentences_in(caller.audio)
 
@@ -230,6 +256,25 @@ async def is_refused(client, api, tones, folder):
     await until(lambda: all(name in client.server.output for name in ("MINUTKA_SIP_ALLOW", "MINUTKA_ROUTES")))
 
 
+async def is_held_up(client, api, tones, folder):
+    """The network holds half a second of audio back, and then delivers it at once."""
+    async with Sipp(folder, sipp.ring("105"), sipp.press("105"), sipp.IS_HUNG_UP) as caller:
+        await hears(caller, tones, "Your code?")
+        for number in range(30):
+            await asyncio.sleep({4: 0.6}.get(number, 0))
+            caller.send_audio(number, bytes([number]) * 160)
+        caller.cue()
+    callers_side, _ = await recorded(client, await latest(client, "choppy"))
+    assert set(memoryview(callers_side).cast("h")) >= set(MU_LAW[:30])
+
+
+async def is_busy(client, api, tones, folder):
+    async with Sipp(folder, sipp.IS_BUSY, port=sipp.PROVIDER_PORT):
+        await client.ok("POST", "/api/calls", {"agent": "out", "to": "200", "variables": {"code": "321"}})
+    stored = await ended(client, "out")
+    assert (stored["end_reason"], stored["results"]) == ("busy", {"code": "321"})
+
+
 async def test_a_wrong_password_and_a_taken_port_are_reported(environment, tmp_path):
     registrar = Sipp(tmp_path, sipp.registrar("100", "another"), port=sipp.PROVIDER_PORT)
     async with registrar, ServerProcess(**environment) as server:
@@ -238,20 +283,19 @@ async def test_a_wrong_password_and_a_taken_port_are_reported(environment, tmp_p
     assert code and "Address already in use" in output and "s3cret" not in server.output + output
 
 
-async def test_the_api_places_calls_that_are_busy_or_unanswered(serve, api, tones, tmp_path):
+async def test_the_api_places_a_call_once_and_gives_up_when_nobody_answers(serve, api, tones, tmp_path):
     agent = keypad("out").replace("requests:", "requests:\n  LOG: {url: API/log, run: on_end}")
-    async with serve(agent, **TRUNK, **tones.settings, MINUTKA_SIP_RING_SECONDS="3") as client:
+    async with serve(agent, **TRUNK, **tones.settings, MINUTKA_SIP_RING_SECONDS="1") as client:
         placing = {"agent": "out", "to": "+1 (202) 555-0143", "variables": {"code": "321"}}
         assert (await client("POST", "/api/calls", placing | {"to": "sip:a@example.com"})).status == 422
         assert "cod;" in (await client("POST", "/api/calls", placing | {"variables": {"cod": 1}})).error
-        for callee, reason in ((sipp.IS_BUSY, "busy"), (sipp.NEVER_ANSWERS, "no_answer")):
-            async with Sipp(tmp_path, callee, port=sipp.PROVIDER_PORT) as provider:
-                key = {"Idempotency-Key": reason}
-                ids = {(await client.ok("POST", "/api/calls", placing, headers=key))["id"] for _ in range(2)}
-            stored = await ended(client, "out")
-            assert ids == {stored["id"]} and "INVITE sip:+12025550143@127.0.0.1" in provider.messages
-            assert (stored["end_reason"], stored["results"]) == (reason, {"code": "321"})
-        await api.has_received(2)
+        async with Sipp(tmp_path, sipp.NEVER_ANSWERS, port=sipp.PROVIDER_PORT) as provider:
+            key = {"Idempotency-Key": "first"}
+            ids = {(await client.ok("POST", "/api/calls", placing, headers=key))["id"] for _ in range(2)}
+        stored = await ended(client, "out")
+        assert ids == {stored["id"]} and "INVITE sip:+12025550143@127.0.0.1" in provider.messages
+        assert (stored["end_reason"], stored["results"]) == ("no_answer", {"code": "321"})
+        await api.has_received(1)
 
 
 async def test_the_command_calls_an_extension_and_fails_when_busy(api, tones, tmp_path, environment):

@@ -2,8 +2,14 @@
 
 import asyncio
 import itertools
+import re
+import socket
+import struct
 from asyncio.subprocess import DEVNULL
+from contextlib import suppress
+from pathlib import Path
 
+from support.server import eventually
 from support.speech_services import from_mu_law, to_mu_law
 
 AGENT_PORT, PROVIDER_PORT = 5080, 5060
@@ -98,7 +104,7 @@ def registrar(user, password):
     )
 
 
-class Sipp(asyncio.DatagramProtocol):
+class Sipp:
     """Runs one scenario. Its SDP sends the agent's audio to this object, which keeps it."""
 
     def __init__(self, folder, *steps, host="127.0.0.1", port=None):
@@ -107,31 +113,48 @@ class Sipp(asyncio.DatagramProtocol):
         self.audio, self._keys = b"", {}
 
     async def __aenter__(self):
-        self._socket, _ = await asyncio.get_running_loop().create_datagram_endpoint(lambda: self, (self._host, 0))
+        self._socket = socket.socket(type=socket.SOCK_DGRAM)
+        self._socket.bind((self._host, 0))
+        self._socket.setblocking(False)
+        asyncio.get_running_loop().add_reader(self._socket, self._take_packets)
         scenario = self._folder / f"{self._name}.xml"
         scenario.write_text(f'<?xml version="1.0"?>\n<scenario name="test">{"".join(self._steps)}</scenario>')
         options = f"""-sf {scenario} -i {self._host} -p {self._port} -mi {self._host} -mp {self._media} -m 1
-            -ci 127.0.0.1 -cp {self._media + 12} -cid_str {self._name} -nostdin -timeout 100 -timeout_error
-            -key ear {self._socket.get_extra_info("sockname")[1]} -trace_msg -message_file {self._name}.log
+            -ci 127.0.0.1 -cp {self._media + 12} -cid_str {self._name} -nostdin -timeout 300 -timeout_error
+            -key ear {self._socket.getsockname()[1]} -trace_msg -message_file {self._name}.log
             -trace_err -error_file {self._name}.errors 127.0.0.1:{AGENT_PORT}"""
         self._process = await asyncio.create_subprocess_exec("sipp", *options.split(), cwd=self._folder, stdout=DEVNULL)
+        await eventually(self._has_started)
         return self
+
+    async def _has_started(self):
+        listening = await asyncio.to_thread(Path("/proc/thread-self/net/udp").read_text)
+        return f":{self._port:04X} " in listening or self._process.returncode is not None
 
     async def __aexit__(self, kind, *_):
         try:
             if kind is None:
                 assert await self._process.wait() == 0, self._read("errors") + self.messages
         finally:
+            self._take_packets()
+            asyncio.get_running_loop().remove_reader(self._socket)
             self._socket.close()
             if self._process.returncode is None:
                 self._process.kill()
                 await self._process.wait()
 
-    def datagram_received(self, packet, _):
-        if packet[1] & 127 == 0:
-            self.audio += from_mu_law(packet[12:])
-        elif packet[1] & 127 == 96:
-            self._keys[packet[4:8]] = "0123456789*#"[packet[12]]
+    def _take_packets(self):
+        with suppress(BlockingIOError):
+            while packet := self._socket.recv(2048):
+                if packet[1] & 127 == 0:
+                    self.audio += from_mu_law(packet[12:])
+                elif packet[1] & 127 == 96:
+                    self._keys[packet[4:8]] = "0123456789*#"[packet[12]]
+
+    def send_audio(self, number, payload):
+        """One RTP packet, whenever the test likes."""
+        port = int(re.findall(r"m=audio (\d+)", self.messages)[-1])
+        self._socket.sendto(struct.pack("!BBHII", 128, 0, number, number * 160, 1) + payload, ("127.0.0.1", port))
 
     @property
     def keys(self):

@@ -1,6 +1,7 @@
 """The real local speech models, a caller's voice, and a stand-in synthesiser behind OpenAI's API."""
 
 import asyncio
+import json
 import shutil
 import tempfile
 from asyncio.subprocess import PIPE
@@ -42,6 +43,17 @@ def whisper():
 async def download_models():
     async with whisper() as recogniser, local("piper", DEFAULT_VOICES["en"]) as voice:
         await asyncio.gather(recogniser.prepare(), voice.prepare())
+
+
+def steady_voice(folder):
+    """The default English voice, once it is downloaded, without the noise that makes each take differ."""
+    from minutka.voice.local.piper import voice_files
+
+    model, config = voice_files(DEFAULT_VOICES["en"])
+    (folder / "steady.onnx").symlink_to(model)
+    steady = json.loads(config.read_bytes()) | {"inference": {"noise_scale": 0, "noise_w": 0}}
+    (folder / "steady.onnx.json").write_text(json.dumps(steady))
+    return folder / "steady.onnx"
 
 
 async def in_russian(text, rate=8000):

@@ -107,6 +107,8 @@ class Sip:
             f"sip_transports {settings.transport}",
             f"rtp_ports {settings.rtp_ports}",
             "call_hold_other_calls no",
+            # It suits a loudspeaker: it delays all audio by 0.1 s, and drops what comes later, along with its digits.
+            "audio_jitter_buffer_type off",
             *([] if self._origins else ["filter_registrar udp,tcp"]),
         ]
         return baresip.Config(

@@ -14,6 +14,7 @@ _POLL = 0.02
 _MOST_AT_ONCE = 16_000
 _TRANSFER_WITHIN = 45
 _COMMA = 2
+_PLAYED_WITHIN = 3
 _log = logging.getLogger(__name__)
 
 
@@ -26,7 +27,7 @@ class SipLine:
         self.caller, self.called = number_in(call.peer), number_in(call.headers.get("To"))
         self._keys: list[str] = []
         self._unsent = bytearray()
-        self._flushed_by = 0.0
+        self._flushed_by: float | None = None
         call.on_dtmf(lambda pressed: self._keys.append(pressed.digit))
 
     async def answer(self) -> bool:
@@ -69,6 +70,7 @@ class SipLine:
     async def transfer(self, target: str) -> bool:
         number = "".join(sign for sign in target if sign not in " ()-")
         address = target if target.startswith("sip:") else f"sip:{target if '@' in target else number}"
+        await self._played_out()
         try:
             await self._call.transfer(
                 address if "@" in address else f"{address}@{self._server}", timeout=_TRANSFER_WITHIN
@@ -79,10 +81,24 @@ class SipLine:
         return True
 
     async def hang_up(self) -> None:
+        await self._played_out()
         with suppress(BaresipError):
             await (self._call.reject() if self._call.state is CallState.INCOMING else self._call.hangup())
 
     def _write(self) -> None:
-        if self._unsent and self._loop.time() >= self._flushed_by:
+        if self._flushed_by and self._loop.time() >= self._flushed_by and not self._stack_has_audio():
+            self._flushed_by = None
+        if self._unsent and not self._flushed_by:
             with suppress(BaresipError):
                 del self._unsent[: self._call.audio.write(bytes(self._unsent))]
+
+    def _stack_has_audio(self) -> bool:
+        with suppress(BaresipError):
+            return self._call.audio.info().tx_buffered > 0
+        return False
+
+    async def _played_out(self) -> None:
+        """On a busy machine the stack's thread lags behind the clock, and still holds the last words."""
+        deadline = self._loop.time() + _PLAYED_WITHIN
+        while self._stack_has_audio() and self._loop.time() < deadline:  # noqa: ASYNC110 (the stack has no event for it)
+            await asyncio.sleep(_POLL)

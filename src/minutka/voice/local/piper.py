@@ -19,7 +19,7 @@ _LEVEL = SynthesisConfig(volume=0.7)
 
 class Engine:
     def __init__(self, voice: str, cache: Path) -> None:
-        model, config = _files(voice)
+        model, config = voice_files(voice)
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         session = onnxruntime.InferenceSession(str(model), options, ["CPUExecutionProvider"])
@@ -30,7 +30,7 @@ class Engine:
         return resampled(b"".join(chunk.audio_int16_bytes for chunk in chunks), self._voice.config.sample_rate, rate)
 
 
-def _files(voice: str) -> tuple[Path, Path]:
+def voice_files(voice: str) -> tuple[Path, Path]:
     if (file := Path(voice).expanduser()).is_file():
         return file, Path(f"{file}.json")
     if not (name := _NAME.fullmatch(voice)):
