@@ -9,11 +9,11 @@ from minutka.agent.paths import parse_path
 from minutka.console.editing.edits import Add, Conflict, Remove, Rename, Set, apply
 from minutka.console.editing.fields import AGENT, FIELDS, MODELS, SECTIONS, TEMPLATE
 from minutka.console.editing.forms import from_form, to_form
-from minutka.console.editing.rewriting import read_data, rewrite
 from minutka.console.editing.suites import after_renaming, without
 from minutka.console.editing.view import view_of
 from minutka.console.objections import Objection
 from minutka.console.responses import path_to
+from minutka.importing.rewriting import read_data, rewrite
 
 FILE = """\
 # top
@@ -170,3 +170,17 @@ def test_a_clicked_fields_path_finds_that_field_alone(key):
 @pytest.mark.parametrize("text", ["", "a: [", "requests: 1\nvariables: {a: 2}", "requests: {R: [1], Q: {save: x}}"])
 def test_a_broken_draft_still_has_a_view_with_its_mistakes(text):
     assert view_of(text)["mistakes"]
+
+
+def test_only_credentials_are_offered_a_place_among_the_secrets():
+    rows = dict.fromkeys(["author", "page_token", "Idempotency-Key", "X-Shop-Key", "api_key", "пароль"], "long-value")
+    view = view_of(exact_json.dumps({"requests": {"R": {"params": rows}}}))
+    assert [token["row"] for token in view["tokens"]] == ["X-Shop-Key", "api_key", "пароль"]
+
+
+def test_a_json_file_stays_json():
+    text = '{"name": "a", "variables": {"x": {"type": "date", "ask": "When?"}, "y": {}}}'
+    for edit in (Set("variables", "y", "ask", "Who?"), Set("variables", "x", "ask", ""), Add("requests", "R")):
+        text = apply(text, edit)
+    variables = {"x": {"type": "date"}, "y": {"ask": "Who?"}}
+    assert exact_json.decode(text) == {"name": "a", "variables": variables, "requests": {"R": {}}}

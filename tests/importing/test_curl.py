@@ -159,7 +159,7 @@ def test_one_that_cannot_be_imported_is_named_and_the_rest_go_on(options, reason
         ('curl https://a.example -H "A: $(date)"', "another command"),
         ("curl {{host}}/a", "placeholder"),
         ("wget https://a.example", "neither"),
-        ("", "neither"),
+        ("", "empty"),
         ("curl https://а.example".encode("cp1251"), "UTF-8"),
     ],
 )

@@ -5,6 +5,7 @@ from support.command import minutka
 
 from minutka import load_agent, parse_agent
 from minutka.importing import ImportFailed, merge, read_source
+from minutka.importing.rewriting import read_data
 
 COMMAND = "curl 'https://api.shop.example/orders?phone=79161234567&city=Oslo' -H 'Authorization: Bearer sk-12345'"
 AGENT = """\
@@ -73,9 +74,22 @@ def test_a_second_import_shares_the_credential():
     assert (list(agent.definition.auth), agent.secret_names) == (["shop"], {"SHOP_TOKEN"})
 
 
-def test_an_edit_that_would_change_something_else_is_refused():
-    with pytest.raises(ImportFailed, match="can't be added to safely"):
-        merge(read_source(COMMAND), f"{HEAD}variables: &same\n  x: {{}}\nresults: *same\n")
+def test_a_section_that_another_shares_by_an_anchor_grows_alone():
+    merged = merge(read_source(COMMAND), f"{HEAD}variables: &same\n  x: {{}}  # ours\nresults: *same\n")
+    data = read_data(merged.text)
+    assert (list(data["variables"]), data["results"]) == (["x", "phone", "city"], {"x": {}})
+    assert "# ours" in merged.text
+
+
+def test_a_section_that_is_not_a_mapping_is_refused():
+    with pytest.raises(ImportFailed, match="“variables” can't be added to"):
+        merge(read_source(COMMAND), f"{HEAD}variables: [x]\n")
+
+
+async def test_a_file_in_another_encoding_is_left_as_it_was(tmp_path):
+    (file := tmp_path / "agent.yaml").write_bytes(before := "name: a\ninstruction: Привет\n".encode("cp1251"))
+    code, output = await minutka("import", "--language", "ru", "--into", file, typed=COMMAND)
+    assert (code, file.read_bytes()) == (1, before) and "UTF-8" in output
 
 
 async def test_the_command(tmp_path):

@@ -181,3 +181,19 @@ def test_a_damaged_document_gives_a_sound_agent_or_a_reason(text, index, odd):
         assert str(failed)
     else:
         assert list(parse_agent(merged.text).requests) == merged.requests
+
+
+PLAIN = "openapi: 3.0.0\npaths:\n  /a:\n    get:\n      parameters: [{name: city, in: query, required: TRUE}]\n"
+
+
+def test_a_boolean_in_capitals_is_a_boolean():
+    assert "default" not in read_source(PLAIN).operations[0].variables["city"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(PLAIN.replace("  /a", "\t/a"), "line 3.*tab"), (f"```yaml\n{PLAIN}```", "line 1.*```"), (" \n", "empty")],
+)
+def test_a_document_that_was_spoilt_in_copying_is_refused_with_the_cause(text, cause):
+    with pytest.raises(ImportFailed, match=cause):
+        read_source(text)

@@ -14,7 +14,7 @@ from minutka.exact_json import Json
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 50
 _NUMBER = re.compile(r"(?!-0$)-?(0|[1-9][0-9]{0,999})(\.[0-9]+)?")
-LITERALS = {"": None, "~": None, "null": None, "true": True, "True": True, "false": False, "False": False}
+_LITERALS = {"": None, "~": None, "null": None, "true": True, "True": True, "false": False, "False": False}
 _ODD_SPACE = re.compile(r"^ *\u00a0|^\s*[\w-]+:\u00a0")
 
 
@@ -35,13 +35,19 @@ def read_yaml(raw: bytes, report: Report) -> Json:
     except yaml.reader.ReaderError as error:
         raise Flaw("encoding", raw.count(b"\n", 0, error.position) + 1, cause=error.reason) from None
     except yaml.MarkedYAMLError as error:
-        if "nesting depth" in str(error.problem):
-            raise Flaw("too_deep", limit=MAX_DEPTH) from None
-        marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
-        raise _syntax_flaw(lines, marks, str(error.problem)) from None
+        raise syntax_flaw(error, lines) from None
 
 
-def _syntax_flaw(lines: list[str], suspects: list[int], cause: str) -> Flaw:
+def plain_value(text: str) -> Json:
+    """What an unquoted scalar means. `007`, `no` and `19:30` stay text."""
+    return exact_json.decode(text) if _NUMBER.fullmatch(text) else _LITERALS.get(text, text)
+
+
+def syntax_flaw(error: yaml.MarkedYAMLError, lines: list[str]) -> Flaw:
+    """The parser's complaint, as its likely cause."""
+    cause, suspects = str(error.problem), [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
+    if "nesting depth" in cause:
+        return Flaw("too_deep", limit=MAX_DEPTH)
     for index in (index for index in suspects if index < len(lines)):
         line = lines[index]
         if line.startswith("```"):
@@ -123,9 +129,7 @@ class _Reader:
             return text
         if re.match(r" #\w", self._text_after(event)):
             self._report.warn(place, Flaw("cut_by_comment"))
-        if text in LITERALS:
-            return LITERALS[text]
-        return exact_json.decode(text) if _NUMBER.fullmatch(text) else text
+        return plain_value(text)
 
     def _text_after(self, event: yaml.Event) -> str:
         end = event.end_mark

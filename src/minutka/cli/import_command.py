@@ -10,6 +10,7 @@ from minutka import importing
 from minutka.agent.definition import Language
 from minutka.agent.loading import load_agent, parse_agent
 from minutka.agent.source import MAX_BYTES
+from minutka.cli.files import read_file
 from minutka.cli.terminal import printable
 from minutka.errors import AgentError, UsageError
 from minutka.importing import Found
@@ -30,7 +31,7 @@ def run(arguments: Namespace) -> int:
         )
     if arguments.list:
         return 0
-    merged = importing.merge(found, read_file(target, MAX_BYTES).decode(errors="replace") if target else None)
+    merged = importing.merge(found, _text_of(target) if target else None)
     if target:
         _replace(target, merged.text)
         print(f"{arguments.into}: {'добавлено' if language == 'ru' else 'added'} {', '.join(merged.requests)}")
@@ -58,12 +59,11 @@ def _found(arguments: Namespace, language: Language) -> Found:
     return found.only(name for names in arguments.only for name in names.split(",")) if arguments.only else found
 
 
-def read_file(path: Path, limit: int) -> bytes:
+def _text_of(target: Path) -> str:
     try:
-        with path.open("rb") as file:
-            return file.read(limit + 1)
-    except OSError as error:
-        raise UsageError(f"{path} can't be read: {error.strerror}") from None
+        return read_file(target, MAX_BYTES).decode()
+    except UnicodeError:
+        raise UsageError(f"{target} is not UTF-8 text: save it as UTF-8") from None
 
 
 def _replace(target: Path, text: str) -> None:

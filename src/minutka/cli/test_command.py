@@ -11,7 +11,7 @@ from minutka import scenarios
 from minutka.agent.agent import Agent
 from minutka.agent.loading import load_agent
 from minutka.agent.source import MAX_BYTES
-from minutka.cli.import_command import read_file
+from minutka.cli.files import read_file
 from minutka.cli.terminal import printable
 from minutka.errors import UsageError
 from minutka.models import open_model

@@ -13,8 +13,7 @@ from minutka.agent.loading import parse_agent
 from minutka.agent.names import repaired
 from minutka.agent.paths import Location
 from minutka.agent.writing import write_yaml
-from minutka.console.editing.edits import names_in, readable
-from minutka.console.editing.renaming import entries_of
+from minutka.console.editing.entries import entries_of, names_in, readable
 from minutka.console.editing.view import SENT_KEYS, sample_names
 from minutka.console.objections import Objection
 from minutka.errors import AgentError

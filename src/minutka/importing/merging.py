@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 from itertools import count
 from urllib.parse import urlsplit
 
-from minutka.agent.mistakes import Report
-from minutka.agent.source import MAX_BYTES
+from minutka.agent.definition import Language
+from minutka.agent.mistakes import Flaw, Report
+from minutka.agent.source import MAX_BYTES, read_yaml
 from minutka.agent.template import Ref, fill, refs_in, whole_ref
 from minutka.agent.writing import write_yaml
+from minutka.errors import AgentError
 from minutka.exact_json import Json, as_text, dumps
-from minutka.importing.editing import check_edit, read_keys, with_entries
 from minutka.importing.found import Found, ImportFailed, Operation, Secret
 from minutka.importing.messages import Note
 from minutka.importing.naming import id_name, snake, unused, variable_name
+from minutka.importing.rewriting import rewrite
 
 _SECTIONS = ("auth", "variables", "requests")
 _ONE_PER_CALLER = ("phone", "email")
@@ -50,25 +52,36 @@ def _fits(text: str) -> bool:
     return len(text.encode()) <= MAX_BYTES
 
 
+def _keys_in(text: str, language: Language) -> dict[str, Json]:
+    """Raises AgentError if it is not YAML; other mistakes are the author's to fix later."""
+    report = Report(language)
+    try:
+        keys: dict[str, Json] = read_yaml(text.encode(errors="replace"), report)
+    except Flaw as flaw:
+        report.error((), flaw)
+    if report.errors:
+        raise AgentError("agent", report.worded(report.errors))
+    return keys
+
+
 def _merge(found: Found, into: str | None) -> Merged | None:
     """None if the agent would be too large."""
-    existing = read_keys(into, Report(found.language)) if into and into.strip() else {}
+    existing = _keys_in(into, found.language) if into and into.strip() else {}
     additions = _Additions(existing)
     named = {additions.add(operation): operation for operation in found.operations}
     if not _fits(dumps(additions.new)):
         return None
     notes = [*found.notes, *(f"{name}: {note}" for name, operation in named.items() for note in operation.notes)]
-    if not (into and existing):
+    grown = {section: (existing.get(section) or {}) | new for section, new in additions.new.items() if new}
+    if into and existing:
+        text = rewrite(into, existing | grown)
+        if idle := [name for name, operation in named.items() if "run" not in operation.request]:
+            notes.append(Note("name_them", names=", ".join(idle)).worded(found.language))
+    else:
         lines = [Note("instruction").worded(found.language), *(f"- {name}" for name in named)]
         head = {"name": found.title, "language": found.language, "instruction": "\n".join(lines) + "\n"}
-        text = write_yaml(head | {section: entries for section, entries in additions.new.items() if entries})
-        return Merged(text, list(named), list(additions.secrets.values()), notes) if _fits(text) else None
-    if idle := [name for name, operation in named.items() if "run" not in operation.request]:
-        notes.append(Note("name_them", names=", ".join(idle)).worded(found.language))
-    if not _fits(text := with_entries(into, additions.new)):
-        return None
-    check_edit(existing, text, additions.new)
-    return Merged(text, list(named), list(additions.secrets.values()), notes)
+        text = write_yaml(head | grown)
+    return Merged(text, list(named), list(additions.secrets.values()), notes) if _fits(text) else None
 
 
 class _Additions:

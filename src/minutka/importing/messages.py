@@ -13,7 +13,14 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This is neither a command that starts with “curl” nor an OpenAPI 3 or Swagger 2 document.",
         "Это не команда, начинающаяся с «curl», и не документ OpenAPI 3 или Swagger 2.",
     ),
-    "unreadable": ("The document can't be read: {cause}.", "Не удаётся прочитать документ: {cause}."),
+    "empty": ("The source is empty.", "Исходный текст пуст."),
+    "unreadable": (
+        "The document can't be read at line {line}. {cause}",
+        "Не удаётся прочитать документ в строке {line}. {cause}",
+    ),
+    "control_character": ("The document has a control character.", "В документе есть управляющий символ."),
+    "too_deep": ("The document is nested deeper than {limit} levels.", "Вложенность документа больше {limit}."),
+    "many_paths": ("The document has more than {limit} paths.", "В документе больше {limit} путей."),
     "nothing": ("There is no operation to import.", "Нет операций, которые можно импортировать."),
     "no_such": ("There is no “{name}”.", "«{name}» не найдено."),
     "no_such_like": (
@@ -34,8 +41,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Необязательные параметры пропущены, чтобы уложиться в 1 МБ. Выберите меньше операций, и они появятся.",
     ),
     "uneditable": (
-        "The section “{section}” is written in a form that can't be added to safely. Write it as plain keys.",
-        "В раздел «{section}» в таком виде нельзя безопасно дописать. Запишите его обычными ключами.",
+        "The section “{section}” can't be added to. Write it as names, each with its keys.",
+        "В раздел «{section}» нельзя дописать. Запишите его как названия, каждое со своими ключами.",
     ),
     "name_them": (
         "A request runs only when the instruction names it: {names}.",

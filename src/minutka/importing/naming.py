@@ -67,5 +67,9 @@ def is_credential(name: str) -> bool:
     return bool(_CREDENTIAL.search(snake(name))) and not _NOT_A_CREDENTIAL.search(snake(name))
 
 
+def is_credential_header(name: str) -> bool:
+    return is_credential(name) or (name.lower().endswith(("-key", "-auth")) and "idempoten" not in name.lower())
+
+
 def unused(name: str, taken: Container[str]) -> str:
     return name if name not in taken else next(other for n in count(2) if (other := f"{name}_{n}") not in taken)

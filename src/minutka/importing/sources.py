@@ -19,6 +19,8 @@ def read_source(source: str | bytes, *, base_url: str | None = None, language: L
     """Raises ImportFailed. `base_url` replaces the API's address; nothing but `source` is ever read."""
     try:
         text = _text(source)
+        if not text.strip():
+            raise Note("empty")
         base = checked_address(base_url) if base_url else None
         if not _COMMAND.match(text):
             return read_openapi(text, base, language)

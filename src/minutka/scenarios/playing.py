@@ -50,12 +50,10 @@ class Play:
     async def _pursue(self, goal: str, numbers: range) -> None:
         for number in numbers:
             self._where = self._say("turn", number=number)
+            if self._call.end_reason:
+                return
             try:
-                line = (
-                    None
-                    if self._call.end_reason
-                    else await next_line(self._model, self._language, goal, self._dialogue)
-                )
+                line = await next_line(self._model, self._language, goal, self._dialogue)
             except MODEL_DOWN as error:
                 return self._differs(self._say("model", cause=error))
             if line is None:

@@ -6,12 +6,13 @@ from typing import TypeAlias
 import msgspec
 
 from minutka.agent.names import is_name, lookalike, repaired
+from minutka.console.editing.entries import entries_of, keys_of, names_in, readable
 from minutka.console.editing.fields import AGENT, FIELDS, SECTIONS, TEMPLATE, Field
 from minutka.console.editing.forms import from_form, to_form
-from minutka.console.editing.renaming import entries_of, renamed
-from minutka.console.editing.rewriting import read_data, rewrite
+from minutka.console.editing.renaming import renamed
 from minutka.console.objections import Objection
 from minutka.exact_json import Json, as_text
+from minutka.importing.rewriting import read_data, rewrite
 
 
 class _Edit(msgspec.Struct, tag_field="op", tag=str.lower):
@@ -87,23 +88,6 @@ def apply(text: str, edit: Edit) -> str | Conflict:
 
 def with_name(text: str, name: str) -> str:
     return rewrite(text, readable(text) | {"name": name})
-
-
-def readable(text: str) -> dict[str, Json]:
-    if (data := read_data(text)) is None:
-        raise Objection(422, "Fix the file on the YAML tab first.", "Сначала исправьте файл на вкладке YAML.")
-    return data
-
-
-def names_in(data: dict[str, Json], section: str) -> list[str]:
-    """A variable that only `save` names is declared by that."""
-    requests = entries_of(data, "requests").values() if section == "variables" else ()
-    saved = [name for request in requests if isinstance(request, dict) for name in entries_of(request, "save")]
-    return list(dict.fromkeys([*entries_of(data, section), *filter(is_name, saved)]))
-
-
-def keys_of(section: str, entry: Json) -> dict[str, Json]:
-    return entry if isinstance(entry, dict) else {TEMPLATE: entry} if section == "results" else {}
 
 
 def _set(text: str, edit: Set) -> str | Conflict:

@@ -8,7 +8,7 @@ import msgspec
 
 from minutka import importing
 from minutka.agent.definition import Language
-from minutka.console.editing.edits import readable
+from minutka.console.editing.entries import readable
 from minutka.console.objections import Objection
 from minutka.exact_json import Json
 

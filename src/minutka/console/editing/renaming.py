@@ -4,16 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 
 from minutka.agent.template import PLACEHOLDER
+from minutka.console.editing.entries import entries_of
 from minutka.exact_json import Json
 
 _QUOTED = r"«[^«»\n]*»|“[^“”\n]*”|\"[^\"\n]*\""
 _STEP = re.compile(r"\s*(\d+[.)]|[-*•—])")
 _CALLED_A_VARIABLE = re.compile(r"(переменн\w+|variable)\s+$", re.IGNORECASE)
-
-
-def entries_of(data: dict[str, Json], section: str) -> dict[str, Json]:
-    entries = data.get(section)
-    return entries if isinstance(entries, dict) else {}
 
 
 def renamed(data: dict[str, Json], section: str, old: str, new: str) -> dict[str, Json]:

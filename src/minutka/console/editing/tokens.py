@@ -6,13 +6,12 @@ from dataclasses import dataclass
 
 from minutka.agent.definition import Auth
 from minutka.agent.template import refs
-from minutka.console.editing.edits import readable
-from minutka.console.editing.renaming import entries_of
-from minutka.console.editing.rewriting import rewrite
+from minutka.console.editing.entries import entries_of, readable
 from minutka.console.objections import Objection
 from minutka.exact_json import Json, as_text
+from minutka.importing.naming import is_credential_header
+from minutka.importing.rewriting import rewrite
 
-_CREDENTIAL = re.compile(r"auth|token|secret|passw|cookie|api.?key|(?<!idempotency)[-_]key$|^key$", re.IGNORECASE)
 _SCHEME = re.compile(r"(bearer|basic|token|oauth|api-key)\s+", re.IGNORECASE)
 _SHORTEST = 6
 
@@ -30,7 +29,7 @@ def pasted_tokens(data: dict[str, Json]) -> Iterator[Pasted]:
     for name, request in entries_of(data, "requests").items():
         for key in ("headers", "params", "form") if isinstance(request, dict) else ():
             for row, value in entries_of(request, key).items():
-                if _is_literal(value) and (_CREDENTIAL.search(row) or _SCHEME.match(as_text(value))):
+                if _is_literal(value) and (is_credential_header(row) or _SCHEME.match(as_text(value))):
                     yield Pasted("requests", name, key, row)
     for name, auth in entries_of(data, "auth").items():
         keys = Auth.CREDENTIALS if isinstance(auth, dict) else ()

@@ -6,12 +6,12 @@ from fastapi import APIRouter, Request
 
 from minutka import examples
 from minutka.agent.writing import write_yaml
+from minutka.console.drafts import change_draft
 from minutka.console.editing.edits import with_name
 from minutka.console.editing.fields import FIELDS
 from minutka.console.editing.forms import to_form
 from minutka.console.editing.view import difference, name_in
 from minutka.console.objections import Objection
-from minutka.console.routes.drafts import change_draft
 from minutka.console.workspace import Workspace, language_of, workspace_of
 from minutka.exact_json import Json
 from minutka.server.history import iso

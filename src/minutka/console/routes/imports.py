@@ -5,8 +5,8 @@ from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.routing import Route
 
+from minutka.console.drafts import change_draft
 from minutka.console.editing import imports
-from minutka.console.routes.drafts import change_draft
 from minutka.console.workspace import language_of, workspace_of
 from minutka.importing import MAX_SOURCE, Merged
 from minutka.server.refusals import JsonResponse

@@ -11,6 +11,7 @@ from minutka.importing.naming import is_credential, snake
 
 # How documentation marks a value to fill in: a shell variable, {{name}}, {name} or <name>.
 BLANK = re.compile(r"\ue000(\w+)\ue001|\{\{ ?([^\W\d][\w.$-]*) ?\}\}|\{([^\W\d][\w-]*)\}|<([^\W\d][\w -]*)>")
+RANDOM = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[A-Za-z0-9]{16,}")
 _SURE_BLANK = re.compile(r"\ue000(\w+)\ue001|\{\{ ?([^\W\d][\w.$-]*) ?\}\}")
 _NOT_A_VALUE = re.compile(r"(?i:your|ваш|put)[\W_].*|(?i:x{3,}|\*+|\.{3}|token|api[_-]?key)|[A-Z]+(_[A-Z]+)+|\*\*.*")
 _SETTING = re.compile(

@@ -21,7 +21,7 @@ _OTHER_METHODS = ("head", "options", "trace", "query")
 
 
 def read_openapi(text: str, base_url: str | None, language: Language) -> Found:
-    document = Document(text)
+    document = Document(text, language)
     title = "-".join(words(text_of(keys_of(document.root.get("info")).get("title"))[:60])) or "api"
     found = gathered(title, language, _jobs(document, base_url, language))
     if any(operation.url.startswith(UNKNOWN_SERVER) for operation in found.operations):
@@ -32,7 +32,7 @@ def read_openapi(text: str, base_url: str | None, language: Language) -> Found:
 def _jobs(document: Document, base_url: str | None, language: Language) -> Iterator[tuple[Draft, Callable[[], None]]]:
     paths = {path: item for path, item in keys_of(document.root.get("paths")).items() if not path.startswith("x-")}
     if len(paths) > _MOST_OPERATIONS:
-        raise Note("unreadable", cause=f"it has more than {_MOST_OPERATIONS} paths")
+        raise Note("many_paths", limit=_MOST_OPERATIONS)
     for path, item in paths.items():
         try:
             item = document.follow(item)

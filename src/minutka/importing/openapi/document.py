@@ -8,18 +8,18 @@ import msgspec
 import yaml
 
 from minutka import exact_json
-from minutka.agent.source import LITERALS
+from minutka.agent.definition import Language
+from minutka.agent.source import plain_value, syntax_flaw
 from minutka.exact_json import Json
 from minutka.importing.messages import Note
 
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?")
 _DEEPEST = 200
 _LONGEST_CHAIN = 30
 
 
 class Document:
-    def __init__(self, text: str) -> None:
-        root = _parse(text)
+    def __init__(self, text: str, language: Language) -> None:
+        root = _parse(text, language)
         if not isinstance(root, dict) or not re.match(r"[23]", text_of(root.get("openapi") or root.get("swagger"))):
             raise Note("unknown_source")
         self.root: dict[str, Json] = root
@@ -59,7 +59,7 @@ def text_of(node: Json) -> str:
     return exact_json.as_text(node) if isinstance(node, str | int | float) else ""
 
 
-def _parse(text: str) -> Json:
+def _parse(text: str, language: Language) -> Json:
     with suppress(msgspec.DecodeError, RecursionError):
         return exact_json.decode(text)
     try:
@@ -67,9 +67,12 @@ def _parse(text: str) -> Json:
     except yaml.YAMLError as error:
         if not re.search("openapi|swagger", text):
             raise Note("unknown_source") from None
-        line = getattr(getattr(error, "problem_mark", None), "line", None)
-        cause = getattr(error, "problem", None) or getattr(error, "reason", "")
-        raise Note("unreadable", cause=cause if line is None else f"{cause}, line {line + 1}") from None
+        if not isinstance(error, yaml.MarkedYAMLError):
+            raise Note("control_character") from None
+        flaw = syntax_flaw(error, text.splitlines())
+        if flaw.key == "too_deep":
+            raise Note("too_deep", limit=_DEEPEST) from None
+        raise Note("unreadable", line=flaw.line or 1, cause=flaw.worded(language)) from None
 
 
 def _from_yaml(text: str) -> Json:
@@ -82,7 +85,7 @@ def _from_yaml(text: str) -> Json:
         elif isinstance(event, yaml.CollectionStartEvent):
             open_nodes.append(([], event.anchor))
             if len(open_nodes) > _DEEPEST:
-                raise Note("unreadable", cause=f"it is nested deeper than {_DEEPEST} levels")
+                raise Note("too_deep", limit=_DEEPEST)
             continue
         elif isinstance(event, yaml.CollectionEndEvent):
             items, anchor = open_nodes.pop()
@@ -96,7 +99,7 @@ def _from_yaml(text: str) -> Json:
 
 
 def _plain(text: str) -> Json:
-    return exact_json.decode(text) if _NUMBER.fullmatch(text) else LITERALS.get(text, text)
+    return plain_value(text.lower() if text in ("TRUE", "FALSE") else text)
 
 
 def _mapping(items: list[Json]) -> dict[str, Json]:

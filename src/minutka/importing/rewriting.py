@@ -45,14 +45,20 @@ def read_data(text: str) -> dict[str, Json] | None:
 
 
 def rewrite(text: str, data: dict[str, Json]) -> str:
-    """`text` must be readable. Each way of writing is read back, and the gentlest that holds the data wins."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
-    text += "" if text.endswith("\n") else "\n"
+    """`text` must be readable. Its byte-order mark and its kind of line ends stay."""
+    mark, body = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
+    line_end = "\r\n" if "\r\n" in body else "\n"
+    lines = body.replace("\r\n", "\n").removesuffix("\n") + "\n"
+    return mark + _rewritten(lines, data).replace("\n", line_end)
+
+
+def _rewritten(text: str, data: dict[str, Json]) -> str:
+    """Each way of writing is read back, and the gentlest that holds the data wins."""
     events = (event for event in yaml.parse(text, yaml.CSafeLoader))
     root = _compose(next(event for event in events if isinstance(event, yaml.MappingStartEvent)), events, text)
     old = read_data(text)
     for cautious in (False, True):
-        splices = _Splicer(text, cautious).within(root, old, data)
+        splices = _Splicer(text, cautious, is_json=not root.is_block_mapping).within(root, old, data)
         if splices is not None and read_data(written := _spliced(text, splices)) == data:
             return written
     return "".join(f"{comment}\n" for comment in _comments(text, 0, len(text), root)) + write_yaml(data)
@@ -91,8 +97,8 @@ def _comments(text: str, start: int, end: int, *nodes: _Node) -> list[str]:
 class _Splicer:
     """When cautious, it writes aliases out and puts values on one line, where nothing around can change them."""
 
-    def __init__(self, text: str, cautious: bool) -> None:
-        self._text, self._cautious = text, cautious
+    def __init__(self, text: str, cautious: bool, is_json: bool) -> None:
+        self._text, self._cautious, self._is_json = text, cautious, is_json
 
     def within(self, node: _Node, old: Json, new: Json) -> list[_Splice] | None:
         """None if the node has to be replaced whole."""
@@ -106,6 +112,8 @@ class _Splicer:
                 return self._entries(node, old, new)
             if len(old) == len(new):
                 return self._in_line(node.children, _flat(old), _flat(new))
+            if self._is_json and list(new)[: len(old)] == list(old):
+                return self._in_braces(node, old, new)
         if isinstance(old, list) and isinstance(new, list) and len(node.children) == len(old):
             return self._in_line(node.children, old, new) if len(old) == len(new) else self._items(node, old, new)
         return None
@@ -124,11 +132,17 @@ class _Splicer:
         is_removal = old[:gone] + old[gone + 1 :] == new
         return [(self._line_start(node.children[gone].start), ends[gone], "")] if is_removal else None
 
+    def _in_braces(self, node: _Node, old: dict[str, Json], new: dict[str, Json]) -> list[_Splice] | None:
+        """Keys added at the end, as JSON, so that a JSON file stays one."""
+        kept = self._in_line(node.children, _flat(old), _flat({key: new[key] for key in old}))
+        added, end = exact_json.dumps({key: new[key] for key in new if key not in old}), node.children[-1].end
+        return None if kept is None else [*kept, (end, end, f", {added[1:-1]}")]
+
     def _in_line(self, nodes: list[_Node], olds: list[Json], news: list[Json]) -> list[_Splice] | None:
         splices = []
         for node, old, new in zip(nodes, olds, news, strict=True):
             inner = self.within(node, old, new)
-            if inner is None and (isinstance(old, dict | list) or node.start == node.end):
+            if inner is None and not self._is_json and (isinstance(old, dict | list) or node.start == node.end):
                 return None
             splices += [(node.start, node.end, exact_json.dumps(new))] if inner is None else inner
         return splices
