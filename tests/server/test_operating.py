@@ -26,7 +26,7 @@ def environment(tmp_path, model, database_url):
 def test_the_migrations_make_the_tables(environment, tmp_path):
     with closing(Database(database_url(environment["MINUTKA_DATABASE_URL"], tmp_path))) as database:
         database.migrate()
-        with database.engine.connect() as connection:
+        with database.frozen() as connection:
             assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 

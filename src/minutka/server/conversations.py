@@ -16,7 +16,7 @@ from minutka.exact_json import Json, as_text
 from minutka.server.agents import Agents
 from minutka.server.held import HeldConversation
 from minutka.server.options import Options
-from minutka.server.refusals import Refusal
+from minutka.server.refusals import NoConversation, Refusal
 from minutka.store import conversations as stored
 from minutka.store.conversations import Leased, Turn
 from minutka.store.database import Database
@@ -38,17 +38,13 @@ class Conversations:
     def __init__(
         self, database: Database, agents: Agents, options: Options, deliver: Callable[[str], None], most: float
     ) -> None:
-        self._database, self._agents, self._options, self._deliver, self._most = (
-            database,
-            agents,
-            options,
-            deliver,
-            most,
-        )
+        self._database, self._agents, self._options = database, agents, options
+        self._deliver, self._most = deliver, most
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._waiting = Counter[str]()
         self.leases: set[Leased] = set()
         self.open_count = 0
+        self._counting = asyncio.Lock()
 
     @asynccontextmanager
     async def begin(
@@ -73,14 +69,9 @@ class Conversations:
         line = None if number is None else as_text(number)
         leased = Leased(call.id, uuid4().hex, edition.source, call.snapshot(), turns=0, line=line)
         async with self._queue(call.id):
-            self.open_count += 1
-            # Counting is left out of the usual case, in which the limit is far off.
-            most = self._most if self.open_count > self._most / 2 else None
-            created = await self._database.jot(stored.create, leased, agent, edition.version, channel, given, most)
-            if created is None:
-                cause = f"{self._most:.0f} conversations are open, which is the limit (MINUTKA_MAX_CONVERSATIONS)"
-                raise Refusal(429, cause)
-            if not created:
+            async with self._room_for(call.id):
+                is_new = await self._database.jot(stored.create, leased, agent, edition.version, channel, given)
+            if not is_new:
                 leased = await self._take(call.id, key)
             async with self._holding(leased) as held:
                 yield held
@@ -90,6 +81,20 @@ class Conversations:
         """Raises AlreadyDone if a turn with this idempotency key is stored."""
         async with self._queue(id), self._holding(await self._take(id, key)) as held:
             yield held
+
+    @asynccontextmanager
+    async def _room_for(self, id: str) -> AsyncIterator[None]:
+        """Conversations are counted, and opened one by one, only once the limit is near."""
+        self.open_count += 1
+        if self.open_count <= self._most / 2:
+            yield
+            return
+        async with self._counting:
+            is_full = await self._database.read(stored.count_open) >= self._most
+            if is_full and not await self._database.read(stored.exists, id):
+                cause = f"{self._most:.0f} conversations are open, which is the limit (MINUTKA_MAX_CONVERSATIONS)"
+                raise Refusal(429, cause)
+            yield
 
     @asynccontextmanager
     async def _queue(self, id: str) -> AsyncIterator[None]:
@@ -113,14 +118,14 @@ class Conversations:
 
     async def _take(self, id: str, key: str | None) -> Leased:
         lease, give_up_at, pause = uuid4().hex, time.monotonic() + _LONGEST_WAIT, 0.01
-        while (taken := await self._database.jot(stored.take, id, lease, key)) is True:
+        while not (taken := await self._database.jot(stored.take, id, lease, key)):
+            if not await self._database.read(stored.exists, id):
+                raise NoConversation(id)
             if time.monotonic() > give_up_at:
                 raise _busy()
             await asyncio.sleep(pause := min(pause * 1.5, 0.2))
         if isinstance(taken, Turn):
             raise AlreadyDone(taken)
-        if isinstance(taken, bool):
-            raise Refusal(404, f"there is no conversation {id}")
         return taken
 
     @asynccontextmanager

@@ -1,10 +1,9 @@
 """Stands before every route, page and socket: who is asking, and how often."""
 
+import time
+from collections import Counter
 from urllib.parse import quote
 
-from limits import RateLimitItemPerSecond
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 from sqlalchemy.exc import OperationalError
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
@@ -27,8 +26,8 @@ _HEADERS = [
 class Gate:
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app, self._access = app, service.access
-        self._rate = RateLimitItemPerSecond(max(int(service.settings.rate_limit), 1))
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._rate = max(int(service.settings.rate_limit), 1)
+        self._second, self._requests = 0, Counter[str]()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -68,8 +67,12 @@ class Gate:
         return name
 
     def _count(self, holder: str) -> None:
-        if not self._limiter.hit(self._rate, holder):
-            raise Refusal(429, f"more than {self._rate.amount} requests in a second (MINUTKA_RATE_LIMIT)")
+        """Not with `limits`, whose store would start a hundred threads a second here."""
+        if (second := int(time.monotonic())) != self._second:
+            self._second, self._requests = second, Counter()
+        self._requests[holder] += 1
+        if self._requests[holder] > self._rate:
+            raise Refusal(429, f"more than {self._rate} requests in a second (MINUTKA_RATE_LIMIT)")
 
     async def _refuse(self, connection: HTTPConnection, error: Exception, receive: Receive, send: Send) -> None:
         if connection.scope["type"] == "websocket":

@@ -54,7 +54,7 @@ class HeldConversation:
         self.one_turn = False
         """The lease is given up along with the next whole turn, which saves a transaction."""
         self._turns, self._wait = leased.turns, leased.wait
-        self._ended = leased.end_reason is not None
+        self._ended = leased.has_ended
         self._notes: list[Json] = []
         self._saving = asyncio.Lock()
         self._unsaved = False
@@ -146,7 +146,7 @@ class HeldConversation:
         async with self._saving:
             turn = turn and replace(turn, number=self._turns)
             progress, self._unsaved = self._progress(turn), False
-            if not await self._database.write(stored.save, self.leased, progress, keep_lease):
+            if not await self._database.write_at_once(stored.save, self.leased, progress, keep_lease):
                 self.has_lease = False
                 raise Refusal(503, "the conversation was deleted or taken over, so this turn was not stored; try again")
             self._turns, self.has_lease = progress.turns, keep_lease

@@ -17,6 +17,11 @@ class Refusal(MinutkaError):
         self.status = status
 
 
+class NoConversation(Refusal):
+    def __init__(self, id: str) -> None:
+        super().__init__(404, f"there is no conversation {id}")
+
+
 class JsonResponse(Response):
     media_type = "application/json"
 

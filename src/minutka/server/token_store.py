@@ -29,7 +29,7 @@ class DatabaseTokenStore:
         except Refusal as refusal:
             raise RequestFailed("not_sent", str(refusal)) from None
         name, holder, sealed = f"oauth:{key}", uuid4().hex, None
-        while (row := await self._database.jot(_take, name, holder)) is None:  # noqa: ASYNC110 (another process)
+        while (row := await self._database.write(_take, name, holder)) is None:  # noqa: ASYNC110 (another process)
             await asyncio.sleep(_PAUSE)
         try:
             sealed = self._vault.seal(await change(row.get("sealed") and self._vault.unseal(row["sealed"])))

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from hashlib import sha256
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from minutka.store.database import insert_or_ignore
 from minutka.store.tables import agents, sources, versions
@@ -85,11 +85,12 @@ def make_current(connection: Connection, name: str, number: int) -> None:
 
 
 _VERSION = select(versions.c.number, versions.c.source, versions.c.created_at)
+_IS_CURRENT = (agents.c.name == versions.c.agent) & (agents.c.published == versions.c.number)
+_PUBLISHED = _VERSION.join(agents, _IS_CURRENT).where(agents.c.name == bindparam("name"))
 
 
 def published(connection: Connection, name: str) -> Version | None:
-    is_current = (agents.c.name == versions.c.agent) & (agents.c.published == versions.c.number)
-    row = connection.execute(_VERSION.join(agents, is_current).where(agents.c.name == name)).first()
+    row = connection.execute(_PUBLISHED, {"name": name}).first()
     return Version(*row) if row else None
 
 

@@ -21,13 +21,9 @@ _TRANSIENT = ("replicas", _REVISION)
 def back_up(database: Database, path: Path) -> int:
     """Safe while the server runs. Returns how many conversations it holds."""
     unfinished, counts = path.with_name(f"{path.name}.part"), {}
-    isolation = {} if database.is_sqlite else {"isolation_level": "REPEATABLE READ"}
     try:
         unfinished.touch(mode=0o600)
-        with database.engine.connect() as connection, zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED) as archive:
-            connection.execution_options(**isolation)
-            if database.is_sqlite:
-                connection.exec_driver_sql("BEGIN")
+        with database.frozen() as connection, zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED) as archive:
             for table in _stored_tables(connection):
                 counts[table.name] = _dump(connection, table, archive)
         with unfinished.open("rb") as written:
@@ -46,8 +42,7 @@ def restore(database: Database, path: Path) -> int:
         with zipfile.ZipFile(path) as archive:
             # The rows go into the tables as they were then, and the later migrations follow.
             database.migrate(exact_json.decode(archive.read(f"{_REVISION}.jsonl"))["version_num"])
-            with database.engine.begin() as connection:
-                database.lock_for_writing(connection)
+            with database.transaction() as connection:
                 counts = _load(connection, archive)
     except OSError as error:
         raise UsageError(f"can't read {path}: {error.strerror}") from None

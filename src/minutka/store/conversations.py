@@ -4,10 +4,10 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, bindparam, func, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, func, or_, select, update
 
 from minutka.exact_json import Json
-from minutka.store.database import insert_or_ignore
+from minutka.store.changes import Change, apply
 from minutka.store.tables import conversations, deliveries, request_runs, states, turns
 
 LEASE_SECONDS = 8
@@ -24,7 +24,7 @@ class Leased:
     """The caller's longest wait for a first word."""
     line: str | None = None
     """The other party's number, if the host gave it."""
-    end_reason: str | None = None
+    has_ended: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,49 +56,49 @@ class Progress:
     deliver: list[str] = field(default_factory=list)
 
 
-def create(
-    connection: Connection,
-    leased: Leased,
-    agent: str,
-    version: int | None,
-    channel: str,
-    opening: Json,
-    most: float | None = None,
-) -> bool | None:
-    """Returns False if the id is taken, and None if `most` are open. The new conversation is already leased."""
-    if most is not None and count_open(connection) >= most:
-        return False if connection.execute(_HEAD, {"id": leased.id}).first() else None
-    now = time.time()
-    summary = {"agent": agent, "version": version, "source": leased.source, "channel": channel, "started_at": now}
-    blank = {"turns": 0, "variables": {}, "results": {}, "search": ""}
-    if not insert_or_ignore(connection, conversations, id=leased.id, **summary, **blank):
-        return False
-    lease = {"lease": leased.lease, "lease_until": now + LEASE_SECONDS, "idle_since": now}
-    state = {"line": leased.line, "opening": opening, "transcript": [], "snapshot": leased.snapshot}
-    connection.execute(insert(states), {"conversation": leased.id, **lease, **state})
-    return True
-
-
 # Built once: these run in every turn, and building a statement costs more than running it.
+_SOURCE = select(conversations.c.source).where(conversations.c.id == bindparam("id"))
 _TAKE = (
     update(states)
     .where(states.c.conversation == bindparam("id"))
     .where(or_(states.c.lease_until < bindparam("now"), states.c.lease == bindparam("holder")))
-    .returning(states.c.snapshot, states.c.line)
+    .returning(
+        _SOURCE.scalar_subquery(),
+        states.c.snapshot,
+        states.c.turns,
+        states.c.wait,
+        states.c.line,
+        states.c.idle_since.is_(None),
+    )
 )
-_HEAD = select(conversations.c.source, conversations.c.turns, conversations.c.wait, conversations.c.end_reason).where(
-    conversations.c.id == bindparam("id")
-)
-_SAVE_STATE = update(states).where(states.c.conversation == bindparam("id"), states.c.lease == bindparam("holder"))
-_SAVE_SUMMARY = update(conversations).where(conversations.c.id == bindparam("which"))
+_CHANGE_LEASE = update(states).where(states.c.conversation == bindparam("id"), states.c.lease == bindparam("holder"))
 _TURN = select(*(turns.c[name] for name in ("number", "at", "key", "text", "events")))
 _TURN = _TURN.where(turns.c.conversation == bindparam("id")).order_by(turns.c.number)
 _KEYED_TURN = _TURN.where(turns.c.key == bindparam("wanted"))
-_ADD_TURN, _ADD_RUN = insert(turns), insert(request_runs)
 
 
-def take(connection: Connection, id: str, lease: str, key: str | None) -> Leased | Turn | bool:
-    """The lease; or the turn that this key already has; or True while another holds it, False if there is none."""
+def create(
+    connection: Connection, leased: Leased, agent: str, version: int | None, channel: str, opening: Json
+) -> bool:
+    """Returns False if the id is taken. The new conversation is already leased."""
+    now = time.time()
+    summary = {"agent": agent, "version": version, "source": leased.source, "channel": channel, "started_at": now}
+    blank = {"turns": 0, "variables": {}, "results": {}, "search": ""}
+    lease = {"lease": leased.lease, "lease_until": now + LEASE_SECONDS, "idle_since": now}
+    state = {"line": leased.line, "turns": 0, "opening": opening, "transcript": [], "snapshot": leased.snapshot}
+    rows = [
+        Change(conversations, {"id": leased.id, **summary, **blank}),
+        Change(states, {"conversation": leased.id, **lease, **state}),
+    ]
+    return apply(connection, rows)
+
+
+def exists(connection: Connection, id: str) -> bool:
+    return connection.execute(_SOURCE, {"id": id}).first() is not None
+
+
+def take(connection: Connection, id: str, lease: str, key: str | None) -> Leased | Turn | None:
+    """The lease, or else the turn that this key already has. None if another holds it, or there is no such one."""
     now = time.time()
     taking = {"id": id, "now": now, "holder": lease, "lease": lease, "lease_until": now + LEASE_SECONDS}
     state = connection.execute(_TAKE, taking).first()
@@ -106,15 +106,13 @@ def take(connection: Connection, id: str, lease: str, key: str | None) -> Leased
     if key and (done := connection.execute(_KEYED_TURN, {"id": id, "wanted": key}).first()):
         release(connection, id, lease)
         return Turn(*done)
-    head = connection.execute(_HEAD, {"id": id}).first()
-    if head is None or state is None:
-        return head is not None
-    return Leased(id, lease, head.source, state.snapshot, head.turns, head.wait, state.line, head.end_reason)
+    return Leased(id, lease, *state) if state else None
 
 
 def save(connection: Connection, leased: Leased, progress: Progress, keep_lease: bool) -> bool:
     """Returns False, having stored nothing, if the lease was lost or the conversation deleted."""
     now, id = time.time(), leased.id
+    counts = {"turns": progress.turns, "wait": progress.wait}
     state = {
         "snapshot": progress.snapshot,
         "transcript": progress.transcript,
@@ -122,31 +120,31 @@ def save(connection: Connection, leased: Leased, progress: Progress, keep_lease:
         "lease": leased.lease if keep_lease else None,
         "lease_until": now + LEASE_SECONDS if keep_lease else 0,
     }
-    if not connection.execute(_SAVE_STATE, {"id": id, "holder": leased.lease, **state}).rowcount:
-        return False
-    summary = {name: getattr(progress, name) for name in ("variables", "results", "caller", "search", "wait", "turns")}
+    summary = {name: getattr(progress, name) for name in ("variables", "results", "caller", "search")}
     ending = {"end_reason": progress.end_reason, "ended_at": now} if progress.end_reason else {}
-    connection.execute(_SAVE_SUMMARY, {"which": id, **summary, **ending})
+    changes = [
+        Change(states, {**state, **counts}, where={"conversation": id, "lease": leased.lease}),
+        Change(conversations, {**summary, **counts, **ending}, where={"id": id}),
+    ]
     if turn := progress.turn:
-        connection.execute(_ADD_TURN, {"conversation": id, **vars(turn)})
-        responses = (event for event in turn.events if event["type"] == "response" and not event["reused"])
-        run = {"conversation": id, "at": now, "agent": progress.agent}
-        if runs := [run | {"request": got["name"], "ok": got["ok"], "seconds": got["seconds"]} for got in responses]:
-            connection.execute(_ADD_RUN, runs)
+        changes.append(Change(turns, {"conversation": id, **vars(turn)}))
+        for response in (event for event in turn.events if event["type"] == "response" and not event["reused"]):
+            run = {"request": response["name"], "ok": response["ok"], "seconds": response["seconds"]}
+            changes.append(Change(request_runs, {"conversation": id, "at": now, "agent": progress.agent, **run}))
     for request in progress.deliver:
         waiting = {"status": "pending", "attempts": 0, "saved": {}, "updated_at": now}
-        insert_or_ignore(connection, deliveries, conversation=id, request=request, **waiting)
-    return True
+        changes.append(Change(deliveries, {"conversation": id, "request": request, **waiting}))
+    return apply(connection, changes)
 
 
 def release(connection: Connection, id: str, lease: str) -> None:
-    connection.execute(_SAVE_STATE, {"id": id, "holder": lease, "lease": None, "lease_until": 0})
+    connection.execute(_CHANGE_LEASE, {"id": id, "holder": lease, "lease": None, "lease_until": 0})
 
 
 def renew(connection: Connection, held: Collection[Leased]) -> None:
     until = time.time() + LEASE_SECONDS
     if held:
-        connection.execute(_SAVE_STATE, [{"id": one.id, "holder": one.lease, "lease_until": until} for one in held])
+        connection.execute(_CHANGE_LEASE, [{"id": one.id, "holder": one.lease, "lease_until": until} for one in held])
 
 
 def turns_of(connection: Connection, id: str) -> list[Turn]:

@@ -96,7 +96,7 @@ def of_caller(connection: Connection, forms: Sequence[str], mention: re.Pattern[
     """Those on the caller's number, and those whose values or caller's words mention it."""
     found = []
     everything = select(_C.id, _C.caller, _C.variables, _C.results, states.c.transcript).join(states)
-    for row in connection.execute(everything.execution_options(yield_per=500)):
+    for row in connection.execute(everything):
         said = (line["text"] for line in row.transcript if line["role"] == "caller")
         values = (*row.variables.values(), *row.results.values())
         texts = "\n".join([*said, *map(exact_json.as_text, values)])

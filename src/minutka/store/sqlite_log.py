@@ -17,7 +17,6 @@ _PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL", "wal_autocheckpoint=10000"
 
 
 def tune(connection: Any, _: object) -> None:
-    connection.isolation_level = None  # transactions are begun by `Database`
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 

@@ -88,7 +88,7 @@ conversations = Table(
     Index("ix_conversations_totals", "started_at", "agent", "end_reason", "wait"),
 )
 
-# Apart from `conversations`, so that history scans small rows.
+# Apart from `conversations`, so that history scans small rows. A turn starts from this row alone.
 states = Table(
     "states",
     metadata,
@@ -97,6 +97,8 @@ states = Table(
     _column("lease_until", Double),
     _column("idle_since", Double, nullable=True, index=True),
     _column("line", Text, nullable=True),
+    _column("turns", Integer),
+    _column("wait", Double, nullable=True),
     _column("opening", ExactJson),
     _column("transcript", ExactJson),
     _column("snapshot", Text),

@@ -139,6 +139,8 @@ def upgrade() -> None:
         sa.Column("lease_until", sa.Double(), nullable=False),
         sa.Column("idle_since", sa.Double(), nullable=True),
         sa.Column("line", sa.Text(), nullable=True),
+        sa.Column("turns", sa.Integer(), nullable=False),
+        sa.Column("wait", sa.Double(), nullable=True),
         sa.Column("opening", sa.Text(), nullable=False),
         sa.Column("transcript", sa.Text(), nullable=False),
         sa.Column("snapshot", sa.Text(), nullable=False),
