@@ -3,7 +3,9 @@ import json
 import pytest
 
 from minutka import parse_agent
-from minutka.agent.plan.moves import Ask, Branch, GoTo, Say, Send
+from minutka.agent.definition import Variable
+from minutka.agent.plan.moves import Ask, Branch, GoTo, Say, Send, Store
+from minutka.agent.plan.wording import question_for
 
 VARIABLES = {
     "order": {"description": "Order number", "type": "digits"},
@@ -28,6 +30,8 @@ def brief(move):
     match move:
         case Ask():
             return f"ask {move.variable}"
+        case Store():
+            return f"set {move.variable}={move.text}"
         case Send():
             return f"send {move.request}"
         case Say():
@@ -54,7 +58,7 @@ def brief(move):
         ("1. Tell {status} from LOOK.", "send LOOK|word"),
         ("1. Get the status of the order with LOOK. It may be slow.", "send LOOK"),
         ("1. Confirm the order with LOOK.", "send LOOK"),
-        ("1. Use LOOKUP or look.", "word"),
+        ("1. Use LOOKUP or look.", ""),
         ("1. Never use CANCEL.\n2. Не вызывай CANCEL.\n3. Use LOOK, but never use CANCEL.", "send LOOK"),
         ('1. Say "Call us if you need to end the call".', "say Call us if you need to end the call"),
         ("1. Ask if it is a good day to talk.", "say Could you tell me if it is a good day to talk?"),
@@ -106,6 +110,14 @@ def test_lines_become_moves(instruction, moves):
         ("Для получения статуса используй LOOK.", "send LOOK"),
         ("При оформлении заказа используй LOOK.", "send LOOK"),
         ("Check with LOOK when it arrives.", "send LOOK"),
+        ("On weekends, transfer the call.", "if>2|transfer"),
+        ("For regular customers, use LOOK.", "judge>2|send LOOK"),
+        ("For all customers, use LOOK.", "send LOOK"),
+        ("Use LOOK. On error, transfer.", "send LOOK|if>3|transfer"),
+        ("If status contains late, use CANCEL.", "judge>2|send CANCEL"),
+        ("If intent is cancel, use CANCEL. If not, use LOOK.", "if>2|send CANCEL|else>4|send LOOK"),
+        ("Find out what the caller wants.\n2. Cancel:\n   - use CANCEL", "ask intent|if>3|send CANCEL"),
+        ('Ask "Delivery?"\n2. If the delivery is late, use CANCEL.', "say Delivery?|judge>3|send CANCEL"),
         ("Ask for the order number if the caller hasn't given it.", "ask order"),
         ("Explain that it can be returned if it is unused.", "word"),
         ("Tell them to wait if the status is late.", "if>2|word"),
@@ -141,6 +153,19 @@ def test_a_request_that_is_ruled_out_is_not_sent(line):
         ("Skip to step 1.", "goto 1"),
         ("Вернись в начало.", "goto start"),
         ("Be polite and brief.", ""),
+        ("If intent is book, skip the next step.\n2. Use CANCEL.", "if>2|skip 2|send CANCEL"),
+        ("If intent is book, skip steps 2-3.\n2. Use CANCEL.\n3. Stop.", "if>3|skip 2|skip 3|send CANCEL|completed"),
+        ("Если цель — отменить, переходи к 2 пункту.\n2. Вызови CANCEL.", "if>2|goto 2|send CANCEL"),
+        ("If intent is book, go to the next step.", "if>1"),
+        ("If intent is book, put them through to sales.", "if>2|transfer"),
+        ("If intent is book, say goodbye.\n2. Use CANCEL.", "if>3|say Goodbye!|completed|send CANCEL"),
+        ("В случае отказа попрощаться.", "if>3|say Всего доброго!|completed"),
+        ("At the end of the call, say goodbye.", "say Goodbye!"),
+        ("Before using CANCEL, ask for the name.", "ask name|send CANCEL"),
+        ("Перед вызовом CANCEL спроси телефон.", "ask телефон|send CANCEL"),
+        ("Запиши в переменную цель значение «отменить».", "set цель=отменить"),
+        ("Set intent to cancel.", "set intent=cancel"),
+        ("Ask for their name and write it into name.", "ask name"),
     ],
 )
 def test_only_an_order_to_move_is_a_move(line, moves):
@@ -206,3 +231,59 @@ def test_an_instruction_that_steps_mode_cannot_run_says_why(instruction, cause):
 )
 def test_questions_are_worded_with_no_model(line, question):
     assert agent_of(f"1. {line}").plan.moves[0].question == question
+
+
+@pytest.mark.parametrize(
+    ("subject", "accusative"), [("Удобная дата", "удобную дату"), ("Показания счётчика", "показания счётчика")]
+)
+def test_only_a_feminine_noun_changes_in_a_question(subject, accusative):
+    assert question_for("x", Variable(description=subject), "ru") == f"Назовите, пожалуйста, {accusative}."
+
+
+def warnings_about(line, mode="steps"):
+    keys = {"name": "t", "language": "en", "mode": mode, "variables": VARIABLES, "requests": REQUESTS}
+    agent = parse_agent(json.dumps(keys | {"instruction": f"1. {line}"}))
+    return [warning.message for warning in agent.warnings if warning.place == "instruction"]
+
+
+@pytest.mark.parametrize(
+    ("line", "warning"),
+    [
+        ("Repeat for each order.", "no such loops"),
+        ("Для каждого заказа вызови LOOK.", "no such loops"),
+        ("Send the caller an SMS.", "no request is named"),
+        ("Use Look to get the status.", "no request is named"),
+        ("Make sure the date is not in the past.", "no request is named"),
+        ("Offer to cancel with CANCEL.", "naming a request sends it"),
+        ("В нерабочее время заверши разговор.", "sees no condition"),
+        ("Use CANCEL, except on Sundays.", "sees no condition"),
+        ("Get either the order number or the name.", "asks for each value"),
+        ("Ask for the delivery address.", "does not keep the answer"),
+        ("Get name.\n2. Ask for the name of their dog.", "asks nothing here"),
+        ("Выявление потребности.", "only says it"),
+        ('Use LOOK.\n2. If it is not found, say "No luck."\n3. Say "{status}"', "is not reached"),
+    ],
+)
+def test_a_step_that_will_not_do_what_it_says_is_warned_about(line, warning):
+    [message] = warnings_about(line)
+    assert warning in message
+    assert not warnings_about(line, "model")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Say that we are closed. We open at nine.",
+        "Tell them:\n   - we open at nine",
+        "Check the details:\n   - name",
+        "Find the order. Use LOOK.",
+        "По номеру заказа вызови LOOK.",
+        "Для получения статуса используй LOOK.",
+        "Ask how you can help.",
+        "Say that there is a gift for each order.",
+        "If intent is book, do nothing.",
+        "If intent is book, get name.\n2. If intent is cancel, get name.",
+    ],
+)
+def test_a_step_that_is_understood_gets_no_warning(line):
+    assert not warnings_about(line)

@@ -1,12 +1,18 @@
 """Steps mode takes the branch that the caller's answers choose."""
 
+from datetime import UTC, datetime
+
 import pytest
+from support.api import Answer
 from support.talking import tell, whole
 
+SATURDAY_EVENING = datetime(2030, 5, 18, 16, tzinfo=UTC)
 VARIABLES = {
     "count": {"description": "Count", "type": "integer", "ask": "How many?"},
     "day": {"description": "Day", "type": "date", "default": ""},
     "fragile": {"description": "Fragile", "type": "boolean", "ask": "Fragile?"},
+    "mark": {"description": "Rating from 1 to 5", "type": "integer", "ask": "Your rating?"},
+    "note": {},
 }
 REQUESTS = {
     "SEND": {"url": "API/send", "method": "POST", "confirm": False},
@@ -20,7 +26,9 @@ def start(runtime, load):
     async def started(*lines):
         instruction = "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
         agent = {"name": "t", "mode": "steps", "instruction": instruction, "variables": VARIABLES, "requests": REQUESTS}
-        call = runtime.conversation(load(agent))
+        loaded = load(agent | {"timezone": "Europe/Moscow"})
+        loaded.clock = lambda: SATURDAY_EVENING
+        call = runtime.conversation(loaded)
         await whole(call.start())
         return call
 
@@ -89,3 +97,79 @@ async def test_a_later_step_can_be_skipped(start, count, said):
 async def test_a_plan_can_poll_a_few_times(start, api, states, end):
     api.answers["/poll"] = tuple({"state": state} for state in states)
     assert (await start("Use POLL.", "If state is busy, go to step 1.", 'Say "Ready."')).end_reason == end
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds", "fails"),
+    [
+        ("state is over 5 thousand", 5001, 6),
+        ("state больше нуля", 1, 0),
+        ("state is negative", -0.5, 3),
+        ("state is positive", "positive", "negative"),
+        ("state is under review", "under review", "paid"),
+        ("state is between 2 and 6", 6, 7),
+        ("state is before today", "2030-05-17T10:00:00", "2030-05-18"),
+        ("state прошёл", "2029-12-31", "2030-06-01"),
+        ("state is still pending", "pending", "done"),
+    ],
+)
+async def test_a_claim_about_a_value_is_settled_with_no_model(start, api, model, condition, holds, fails):
+    api.answers["/poll"] = ({"state": holds}, {"state": fails})
+    calls = [await start("Use POLL.", f"If {condition}, transfer.") for _ in range(2)]
+    assert ([call.end_reason for call in calls], model.received) == (["transfer", None], [])
+
+
+@pytest.mark.parametrize(
+    ("opening", "end"),
+    [("On weekends", "transfer"), ("On Mondays", None), ("After 6 pm", "transfer"), ("After 19:30", None)],
+)
+async def test_a_step_can_depend_on_the_day_or_the_hour(start, opening, end):
+    assert (await start(f"{opening}, transfer the call.")).end_reason == end
+
+
+async def test_a_value_that_will_not_do_is_asked_for_again(start):
+    call = await start("Get day.", 'If day is Sunday or Monday, say "Closed." and ask for another day.', 'Say "Fine."')
+    assert (await tell(call, "tomorrow")).text == "Closed. Could you tell me the day?"
+    assert (await tell(call, "Tuesday")).text == "Fine."
+
+
+@pytest.mark.parametrize(
+    ("question", "condition"),
+    [
+        ('Ask "Are you ready to pay?"', "If they aren't ready"),
+        ("Ask whether they want a courier.", "If they don't"),
+        ("Спроси, готов ли клиент оплатить.", "Если не готов"),
+        ("Спроси, удобно ли говорить.", "Если неудобно"),
+        ("Скажи «Улица Лесная» и спроси, верно ли.", "Если улица неверная"),
+    ],
+)
+async def test_a_condition_that_echoes_the_question_is_about_its_answer(start, question, condition):
+    ends = [(await tell(await start(question, f"{condition}, transfer."), reply)).end for reply in ("no", "yes")]
+    assert ends == ["transfer", None]
+
+
+@pytest.mark.parametrize("condition", ["nothing is found", "there is no state", "the parcel is not found"])
+@pytest.mark.parametrize(("answer", "end"), [({}, "transfer"), (Answer(status=500), None), ({"state": "a"}, None)])
+async def test_not_found_is_about_the_request_before_and_not_about_an_api_that_is_down(
+    start, api, condition, answer, end
+):
+    api.answers["/poll"] = answer
+    assert (await start("Use POLL.", f"If {condition}, transfer.", 'Say "{state}"')).end_reason == end
+
+
+async def test_a_step_can_set_a_variable_and_a_correction_takes_that_back(start):
+    call = await start("Get count.", 'If count is over 5, set note to "party of {count}".', "Use BOOK.")
+    await tell(call, "seven")
+    assert call.variables["note"] == "party of 7"
+    await tell(call, "no, the count is two")
+    assert "note" not in call.variables
+
+
+async def test_a_request_to_the_caller_before_the_end_awaits_no_reply(start):
+    assert (await start("Ask them to call back and hang up.")).end_reason == "completed"
+
+
+async def test_a_rating_off_its_scale_is_not_taken(start):
+    call = await start("Get mark.", 'Say "Got {mark}."')
+    assert (await tell(call, "ten")).text == "It has to be a number from 1 to 5. Your rating?"
+    assert (await tell(call, "four")).text == "Got 4."

@@ -73,9 +73,19 @@ async def test_a_retry_is_not_confirmed_twice(table, api):
     assert (await tell(await table(), "yes", "yes")).text == "Booked, code A."
 
 
-async def test_going_on_after_a_failed_write_claims_no_success(table, api):
+@pytest.mark.parametrize(
+    ("lines", "heard"),
+    [
+        ('Say "The table is yours."', "Is there anything else I can help with?"),
+        ('Thank them.\n  5. Say "We look forward to {date}."', "Thank you!"),
+        ('Say "The table is yours. Need a taxi?"', "Need a taxi?"),
+        ('If BOOK fails, say "We will call you."\n  5. Say "Come at six."', "We will call you."),
+    ],
+)
+async def test_going_on_after_a_failed_write_claims_no_success(table, api, lines, heard):
     api.answers["/book"] = Answer(status=500)
-    assert "Booked" not in (await tell(await table("on_failure: continue", ", code {code}", ""), "yes")).text
+    call = await table("on_failure: continue", 'Say "Booked, code {code}."', lines)
+    assert (await tell(call, "yes")).text == f"Unfortunately, the request didn't go through. {heard}"
 
 
 async def test_a_line_for_the_failure_is_followed(table, api):

@@ -42,6 +42,8 @@ def advise(agent: Agent, report: Report) -> None:
                 report.warn((*place, "prompt"), Flaw("idle_mention", name=variable))
         if _seems_to_read(request):
             report.warn((*place, "method"), Flaw("seems_to_read"))
+    for doubt in agent.plan.doubts if agent.plan and agent.definition.mode != "model" else ():
+        report.warn(("instruction",), Flaw(doubt.warning, number=doubt.step, text=doubt.text))
     _suggest_types(agent, report)
     _find_almost_placeholders(agent, report)
 

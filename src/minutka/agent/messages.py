@@ -217,6 +217,60 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "No numbered step sends “{name}”, so it will not run in steps mode.",
         "Ни один из нумерованных шагов не отправляет «{name}», поэтому в режиме steps он выполняться не будет.",
     ),
+    "step_loops": (
+        "Step {number}, “{text}”: steps mode has no such loops, and does a step once. "
+        "To go round again, write “If …, go to step N”.",
+        "Шаг {number}, «{text}»: в режиме steps таких циклов нет, шаг выполняется один раз. "
+        "Для повтора напишите «Если …, перейди к шагу N».",
+    ),
+    "step_sends_anyway": (
+        "Step {number}, “{text}”: in steps mode, naming a request sends it. "
+        "To leave it to the caller, ask a question first, then write “If yes, use …”.",
+        "Шаг {number}, «{text}»: в режиме steps названный запрос отправляется. "
+        "Чтобы решал собеседник, сначала задайте вопрос, а затем напишите «Если да, вызови …».",
+    ),
+    "step_has_no_condition": (
+        "Step {number}, “{text}”: steps mode sees no condition here, and always does the step. "
+        "Start a condition with “If”.",
+        "Шаг {number}, «{text}»: режим steps не видит здесь условия и выполняет шаг всегда. "
+        "Начните условие со слова «Если».",
+    ),
+    "step_insists": (
+        "Step {number}, “{text}”: steps mode asks for each value that a step names. "
+        'A caller can decline only one with “default: ""”.',
+        "Шаг {number}, «{text}»: режим steps спрашивает каждое названное значение. "
+        'Отказаться можно только от переменной с «default: ""».',
+    ),
+    "step_does_nothing": (
+        "Step {number}, “{text}”: no request is named, so steps mode does not do this. "
+        "Name one in the same letter case, or write a condition with “If”.",
+        "Шаг {number}, «{text}»: запрос не назван, поэтому режим steps этого не сделает. "
+        "Назовите запрос с учётом регистра или напишите условие со словом «Если».",
+    ),
+    "step_keeps_nothing": (
+        "Step {number}, “{text}”: no variable matches, so steps mode does not keep the answer. "
+        "Add a variable with a description, and name it in the step.",
+        "Шаг {number}, «{text}»: подходящей переменной нет, поэтому режим steps не сохранит ответ. "
+        "Добавьте переменную с описанием и назовите её в шаге.",
+    ),
+    "step_asks_twice": (
+        "Step {number} is taken to be about “{text}”, which an earlier step asks for, so steps mode asks nothing here. "
+        "If another value is meant, add a variable and name it in the step.",
+        "Шаг {number} понят как вопрос о «{text}», но это уже спрошено раньше, и режим steps ничего не спросит. "
+        "Если нужно другое значение, добавьте переменную и назовите её в шаге.",
+    ),
+    "step_is_only_said": (
+        "Step {number}, “{text}”: steps mode knows no such action, and only says it to the caller. "
+        "If that is meant, start with “Say”.",
+        "Шаг {number}, «{text}»: режим steps не знает такого действия и просто произнесёт эти слова. "
+        "Если так и задумано, начните со слова «Скажи».",
+    ),
+    "step_not_reached": (
+        "Step {number} is not reached in steps mode, as a failure of “{text}” stops the plan. "
+        "End the step with “end the call”, “transfer” or “go to step N”, or put its words in “failed_phrase”.",
+        "До шага {number} режим steps не дойдёт: сбой запроса «{text}» останавливает план. Закончите шаг словами "
+        "«заверши разговор», «переведи на оператора» или «перейди к шагу N» либо перенесите текст в «failed_phrase».",
+    ),
     "idle_mention": (
         "The prompt mentions “{name}”, which the request neither sends nor could save. "
         "Put {{{name}}} in the request, or add it to “save”.",

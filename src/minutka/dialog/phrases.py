@@ -18,6 +18,7 @@ class Phrase(Enum):
     GIVE_UP = ("I'm sorry, I can't help with this now.", "К сожалению, сейчас помочь не получится.")
     TOO_LONG = ("I'm sorry, I have to end this conversation.", "К сожалению, мне нужно завершить разговор.")
     PARTIAL = ("So far I have {}, which is not the whole number.", "Пока записано {}, это не весь номер.")
+    SCALE = ("It has to be a number from {} to {}.", "Нужно число от {} до {}.")
     WHICH = ("Do you mean {}?", "Уточните, пожалуйста: {}?")
     OPTIONS = ("The options are: {}.", "Есть такие варианты: {}.")
     ONE_OPTION = ("The only option is {}. Does that suit you?", "Есть один вариант: {}. Вам подходит?")

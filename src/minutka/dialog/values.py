@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time
+from zoneinfo import ZoneInfo
 
 from minutka import exact_json, spoken
 from minutka.agent import formats
@@ -13,6 +14,13 @@ from minutka.exact_json import Json, as_text
 from minutka.spoken import Hearing, Locale
 
 MAX_NESTING = 100
+_ENDS = r"(?:from |от )?(\d{1,6})(?: to | до | ?[-–] ?)(\d{1,6})"
+# Any other range may be of something else: "Number of children from 2 to 12".
+_SCALE = re.compile(
+    rf"\b(?:rat(?:e|ing)|score|scale|оцен|балл|шкал)[^.\d]{{0,80}}?{_ENDS}|\((?=(?:from |от )?1\b){_ENDS}\)",
+    re.IGNORECASE,
+)
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:?\d\d)")
 
 
 class Invalid(ValueError):
@@ -27,7 +35,7 @@ def hear(variable: Variable, words: str, locale: Locale, so_far: str = "") -> He
         case "phone":
             return spoken.hear_phone(words, locale, so_far=so_far)
         case "integer":
-            return spoken.hear_integer(words, locale)
+            return _on_the_scale(variable, spoken.hear_integer(words, locale))
         case "number":
             return spoken.hear_number(words, locale)
         case "boolean":
@@ -42,6 +50,24 @@ def hear(variable: Variable, words: str, locale: Locale, so_far: str = "") -> He
             labels = [variable.spoken.get(choice, choice) for choice in choices]
             return converted(spoken.hear_choice(words, labels, locale, by_position=False), choices.__getitem__)
     return Hearing(rest=words)
+
+
+def scale(variable: Variable) -> tuple[int, int] | None:
+    """The ends that an integer's description states: "Rating from 1 to 5", "Weeks (1 to 8)"."""
+    found = _SCALE.search(variable.description) if variable.type == "integer" else None
+    low, high = (int(end) for end in found.groups() if end) if found else (0, 0)
+    return (low, high) if low < high else None
+
+
+def _fits_the_scale(variable: Variable, number: int) -> bool:
+    ends = scale(variable)
+    return not ends or ends[0] <= number <= ends[1]
+
+
+def _on_the_scale(variable: Variable, hearing: Hearing[Json]) -> Hearing[Json]:
+    if all(_fits_the_scale(variable, number) for number in hearing.values):
+        return hearing
+    return Hearing(rest=hearing.rest, plain=hearing.plain)
 
 
 def converted(hearing: Hearing[Json], convert: Callable[[Json], Json]) -> Hearing[Json]:
@@ -69,7 +95,7 @@ def expectation(variable: Variable) -> str:
     kinds = {
         "digits": f"exactly {variable.length} digits" if variable.length else "digits only",
         "phone": "a whole phone number",
-        "integer": "a whole number",
+        "integer": "a whole number" + (" from {} to {}".format(*ends) if (ends := scale(variable)) else ""),
         "number": "a number",
         "boolean": "true or false",
         "email": "an e-mail address",
@@ -98,7 +124,7 @@ def in_stored_form(variable: Variable, value: Json, locale: Locale) -> Json:
         case "phone" if re.fullmatch(r"[0-9+() .-]+", text):
             return spoken.normalise_phone(text, locale.country)
         case "integer" if whole := re.fullmatch(r"(-?[0-9]{1,1000})(\.0+)?", text):
-            return int(whole[1])
+            return int(whole[1]) if _fits_the_scale(variable, int(whole[1])) else None
         case "number" if isinstance(value, float) or re.fullmatch(r"-?(0|[1-9][0-9]{0,999})(\.[0-9]+)?", text):
             return exact_json.decode(text)
         case "boolean":
@@ -109,20 +135,41 @@ def in_stored_form(variable: Variable, value: Json, locale: Locale) -> Json:
             same = (choice for choice in variable.listed_choices if choice.casefold() == text.casefold())
             return text if text in variable.listed_choices else next(same, None)
         case "date" | "time":
-            return _iso_moment(text, kind, variable.format)
+            return _iso_moment(text, kind, variable.format, locale)
     return None
 
 
-def _iso_moment(text: str, kind: str, pattern: str | None) -> str | None:
-    moment = formats.read(text, pattern, kind) if pattern else None
+def local_moment(text: str, locale: Locale) -> datetime | None:
+    """An ISO date or moment, on the clock of the agent's `timezone` if it has one."""
+    with suppress(ValueError, OverflowError):
+        if _ISO_DAY.match(text):
+            moment, zone = datetime.fromisoformat(text), locale.now.tzinfo
+            return moment.astimezone(zone) if moment.tzinfo and isinstance(zone, ZoneInfo) else moment
+    return None
+
+
+def bare_day(text: str) -> date | None:
+    """Many APIs write a day as its midnight, which no time zone should move."""
     with suppress(ValueError):
-        if moment is None and kind == "time" and re.fullmatch(r"\d\d:\d\d(:\d\d)?", text):
+        if _ISO_DAY.match(text) and (moment := datetime.fromisoformat(text)).time() == time.min:
+            return moment.date()
+    return None
+
+
+def _iso_moment(text: str, kind: str, pattern: str | None, locale: Locale) -> str | None:
+    written = formats.read(text, pattern, kind) if pattern else None
+    moment = written or local_moment(text, locale)
+    if kind == "date":
+        day = (None if written else bare_day(text)) or (moment.date() if moment else None)
+        return day.isoformat() if day else None
+    with suppress(ValueError):
+        if moment is None and re.fullmatch(r"\d\d:\d\d(:\d\d)?", text):
             return _iso_time(time.fromisoformat(text))
-        if moment is None and re.match(r"\d{4}-\d\d-\d\d" + ("[T ]" if kind == "time" else ""), text):
-            moment = datetime.fromisoformat(text)
-    if moment is None:
-        return None
-    return moment.date().isoformat() if kind == "date" else _iso_time(moment.time())
+    return _iso_time(moment.time()) if moment and not is_only_a_day(text) else None
+
+
+def is_only_a_day(text: str) -> bool:
+    return re.fullmatch(r"\d{4}-\d\d-\d\d", text) is not None
 
 
 def _iso_time(moment: time) -> str:

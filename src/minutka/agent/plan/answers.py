@@ -1,18 +1,28 @@
 """Ties a condition such as "if yes" to the question that it is about."""
 
+import re
 from dataclasses import replace
 
 from minutka.agent.agent import Agent
 from minutka.agent.plan.matching import gist
-from minutka.agent.plan.moves import Ask, Branch, Comparison, Move, Say, Send
-from minutka.agent.plan.vocabulary import CONSENT
+from minutka.agent.plan.moves import Ask, Branch, Comparison, Condition, Move, Say, Send
+from minutka.agent.plan.vocabulary import APPROVAL, CONSENT, DISAPPROVAL, FUNCTION_WORDS, YES_OR_NO, pattern
 from minutka.agent.template import Ref
+from minutka.agent.words import stem, stems, words
+
+_NEGATIONS = frozenset({"not", "t", "не"})
+_IDLE = frozenset(words(f"{FUNCTION_WORDS} don doesn isn aren won did didn has have all everything все"))
+_OPENS_YES_OR_NO = pattern(r"(?:do|does|did|is|are|was|would|will|shall|should|can|have|has|may)\b")
+_WANTS_MORE_THAN_A_YES = pattern(
+    r"\b(?:or|not|what|which|when|where|who|why|how|или|не|что|когда|где|куда|кто|почему|сколько|как\w*)\b"
+)
 
 
 def tie_answers(agent: Agent, moves: list[Move]) -> None:
     """A question inside a branch that has closed is not the one that a later condition means."""
     scopes: list[tuple[int, int | None, int | None]] = []
     question = statement = None
+    branch_before: dict[int, int] = {}
     for index, move in enumerate(moves):
         while scopes and scopes[-1][0] <= index:
             _, question, statement = scopes.pop()
@@ -21,9 +31,68 @@ def tie_answers(agent: Agent, moves: list[Move]) -> None:
         elif isinstance(move, Say):
             statement = index
         elif isinstance(move, Branch):
-            if move.condition and move.condition.answer is not None:
-                question = _tie(agent, moves, index, question, statement)
+            condition = move.condition
+            if condition and _is_otherwise(moves, condition, branch_before.get(index)):
+                moves[index] = replace(move, condition=None, unless=(branch_before[index],))
+            elif condition:
+                if condition.answer is None and statement is None:
+                    condition = _as_an_answer(condition, _question_text(agent, moves, index, question))
+                    moves[index] = replace(move, condition=condition)
+                if condition.answer is not None:
+                    question = _tie(agent, moves, index, question, statement)
+            branch_before[move.skip_to] = index
             scopes.append((move.skip_to, question, statement))
+
+
+def _is_otherwise(moves: list[Move], condition: Condition, before: int | None) -> bool:
+    """After "if the order is late, …", a bare "if not" is about that, and not about anything that the caller said."""
+    branch = None if before is None else moves[before]
+    if not (isinstance(branch, Branch) and branch.condition and branch.condition.answer is None):
+        return False
+    inside = moves[(before or 0) + 1 : branch.skip_to]
+    asks = any(isinstance(move, Say) and move.waits for move in inside)
+    return condition.text.lower() in ("not", "нет") and not asks
+
+
+def _question_text(agent: Agent, moves: list[Move], index: int, question: int | None) -> str:
+    """Empty unless only other branches stand between the question and the one at `index`."""
+    if question is None:
+        return (agent.definition.greeting or "") if index == 0 else ""
+    at = question + 1
+    while at < index and isinstance(branch := moves[at], Branch):
+        at = branch.skip_to
+    if not isinstance(moves[question], Say) or at != index:
+        return ""
+    # "Tell the address and ask if it is right" is one question.
+    return " ".join(move.text for move in moves[max(question - 1, 0) : question + 1] if isinstance(move, Say))
+
+
+def _as_an_answer(condition: Condition, question: str) -> Condition:
+    """After "are you ready to pay?", "if ready" and "if they are not" only repeat the question."""
+    if not _is_a_yes_or_no_question(question) or (condition.any_of and not condition.guessed):
+        return condition
+    asked = stems(question)
+    is_no, own = False, []
+    for word in words(condition.text):
+        if word in _NEGATIONS or DISAPPROVAL.fullmatch(word) or (word.startswith("не") and stem(word[2:]) in asked):
+            is_no = not is_no
+        elif word not in _IDLE and not APPROVAL.fullmatch(word):
+            own.append(stem(word))
+    if not all(any(_is_one_word(word, other) for other in asked) for word in own):
+        return condition
+    return Condition(condition.text, answer=not is_no, negated=condition.negated)
+
+
+def _is_a_yes_or_no_question(text: str) -> bool:
+    question = re.split(r"[.!?] ", text)[-1]
+    has_the_form = YES_OR_NO.search(question) or _OPENS_YES_OR_NO.match(question) or not question.isascii()
+    return bool(has_the_form and question.endswith("?") and not _WANTS_MORE_THAN_A_YES.search(question))
+
+
+def _is_one_word(first: str, second: str) -> bool:
+    """The stemmer cuts «готов» shorter than «готовы»."""
+    shorter, longer = sorted((first, second), key=len)
+    return shorter == longer or (len(shorter) > 2 and longer.startswith(shorter) and len(longer) - len(shorter) < 3)
 
 
 def _tie(agent: Agent, moves: list[Move], index: int, question: int | None, statement: int | None) -> int | None:

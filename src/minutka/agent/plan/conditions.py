@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from minutka.agent.definition import Variable
 from minutka.agent.names import NAME
-from minutka.agent.plan.moves import Comparison, Condition, Operator
+from minutka.agent.plan.claims import FIGURE, is_operand, read_claim, weekdays
+from minutka.agent.plan.moves import Comparison, Condition
 from minutka.agent.plan.vocabulary import CALLER
 from minutka.agent.template import Ref
 from minutka.agent.words import stem, stems, words
@@ -15,51 +16,27 @@ from minutka.agent.words import stem, stems, words
 _SUBJECT = re.compile(
     rf"(?:(?:the|variable|переменная|значение|переменной|в) )*\{{?({NAME}(?:\.[\w-]+)*)\}}?\s*(.*)", re.IGNORECASE
 )
-_NEGATION = re.compile(r"^(?:is not|isn['’]t|does not|doesn['’]t|not|не|!(?==)|≠|<>)\s*(?<![а-я])", re.IGNORECASE)
-_IS = re.compile(r"^(?:(?:is equal to|equals?|is|are|равн[аоы]|равен|это)\b|==?|[—–:-]\s)\s*", re.IGNORECASE)
-_SIZES: dict[Operator, str] = {
-    ">=": r">=|≥|at least|от",
-    "<=": r"<=|≤|at most|до",
-    ">": r">|(?:more|greater|higher) than|over|above|больше(?:,? чем)?|более|выше|превышает",
-    "<": r"<|(?:less|fewer|lower) than|under|below|меньше(?:,? чем)?|менее|ниже",
-}
-_STATES: list[tuple[str, Operator, bool]] = [
-    (r"empty|missing|unknown|blank|пуст\w*|отсутствует|неизвест\w+", "empty", False),
-    (
-        r"set|known|given|found|exists?|present|есть|(?:задан|указан|найден|заполнен|получен)[аоы]?|извест\w+",
-        "empty",
-        True,
-    ),
-    (r"|true|yes|да|истин\w+", "true", False),
-    (r"false|no|нет|ложь|ложно", "true", True),
-]
 _WHO = rf"(?:(?:{CALLER}|they|он|the answer is|ответ) )?(?:(?:says?|answers?|ответи[лт]|сказал|говорит) )?«?"
 _YES = r"да|yes|so|agrees?|confirms?|accepts?|соглас(?:ен|на|ился|ится)|подтвер(?:ждает|дил|дит)"
 _YES += rf"|(?:согласи|подтверждени)[яи](?: {CALLER})?"
 _NO = r"нет|no|not|refuses?|declines?|disagrees?|отказ(?:ывается|ался|а|е)|откажется"
 _NO += r"|(?:не|do(?:es)? not|do(?:es)?n't) \w+"
-_OUTCOME = re.compile(
-    rf"(?:the |запрос |инструмент )?({NAME})(?: request)? (?:(fails|failed|(?:returns|returned|finds|found) "
-    r"(?:nothing|an error|no results?)|(?:вернул|верн[её]т|выдал|выдаст) ошибку|заверши\w+ (?:с )?ошибкой"
-    r"|не (?:сработа\w+|выполн\w+|удал\w+)|ничего не (?:на[шй]\w+|верн\w+))"
-    r"|succeeds|succeeded|(?:is|was) successful|(?:выполн\w+|прош[её]л) успешно|успешен|сработал)",
-    re.IGNORECASE,
-)
-_FIGURE = r"(-?\d+(?:[.,]\d+)?)"
 _PLAIN_FIGURES = [
     (r"(?<=\d)[ ,](?=\d{3}\b)(?![^«]*»)|[$€£](?=\d)", ""),
-    (rf"{_FIGURE} (?:or (?:more|higher|above)|(?:и|или) (?:больше|более|выше))", r">= \1"),
-    (rf"{_FIGURE} (?:or (?:less|fewer|lower|below)|(?:и|или) (?:меньше|менее|ниже))", r"<= \1"),
+    (rf"{FIGURE} (?:or (?:more|higher|above)|(?:и|или) (?:больше|более|выше))", r">= \1"),
+    (rf"{FIGURE} (?:or (?:less|fewer|lower|below)|(?:и|или) (?:меньше|менее|ниже))", r"<= \1"),
     (r"(?:greater|more) than or equal to|больше или равн[аоы]|больше или равен", ">="),
     (r"less than or equal to|меньше или равн[аоы]|меньше или равен", "<="),
-    (rf"^there are ((?:more|fewer|less) than|over|under|at least|at most) {_FIGURE} (\w+)$", r"\3 \1 \2"),
+    (rf"^(?:there are )?((?:more|fewer|less) than|over|under|at least|at most) {FIGURE} (\w+)$", r"\3 \1 \2"),
+    (rf"(\S+)(?: is| are)? (?:between|from|от) {FIGURE} (?:and|to|до) {FIGURE}", r"\1 >= \2 and \1 <= \3"),
 ]
-_VALUE_HAS_NO_WORDS = ("digits", "phone", "email", "date", "time", "integer", "number")
+_NOW = re.compile(r"(?:(?:it is|it's|today is|сегодня|сейчас) )?(.*)", re.IGNORECASE)
+_THE_TIME = Variable(type="time")
 
 
 class ConditionReader:
-    def __init__(self, variables: Mapping[str, Variable], requests: Collection[str]) -> None:
-        self._variables, self._requests = variables, requests
+    def __init__(self, variables: Mapping[str, Variable]) -> None:
+        self._variables = variables
         self._names = {name.lower(): name for name in variables} | {name: name for name in variables}
         stemmed = Counter(stem(name.lower()) for name in variables)
         self._stems = {stem(name.lower()): name for name in variables if stemmed[stem(name.lower())] == 1}
@@ -72,10 +49,8 @@ class ConditionReader:
 
     def read(self, text: str, negated: bool) -> Condition:
         condition = Condition(text, negated=negated)
-        if (outcome := _OUTCOME.fullmatch(text)) and outcome[1] in self._requests:
-            return replace(condition, outcome=(outcome[1], outcome[2] is None))
         if groups := self._groups(_in_plain_figures(text)):
-            return replace(condition, any_of=groups)
+            return replace(condition, any_of=groups, guessed=any(_is_loose(each) for group in groups for each in group))
         if re.fullmatch(rf"{_WHO}(?:{_YES})»?", text, re.IGNORECASE):
             return replace(condition, answer=True)
         if (no := re.fullmatch(rf"{_WHO}({_NO})»?", text, re.IGNORECASE)) and (
@@ -93,16 +68,20 @@ class ConditionReader:
     def _groups(self, text: str) -> tuple[tuple[Comparison, ...], ...]:
         groups: list[tuple[Comparison, ...]] = []
         for alternative in _split_outside_quotes(text, "или|or"):
-            group = [self._comparison(part) for part in _split_outside_quotes(alternative, "и|and")]
-            if all(group):
+            last = groups[-1][-1] if groups else None
+            if last and last.operator == "weekday" and (days := weekdays(alternative)):
+                groups[-1] = (*groups[-1][:-1], replace(last, operands=last.operands + days))
+            elif all(group := [self._comparison(part) for part in _split_outside_quotes(alternative, "и|and")]):
                 groups.append(tuple(filter(None, group)))
-            elif groups and (last := groups[-1][-1]).operator == "is" and _is_operand(alternative):
+            elif last and last.operator == "is" and is_operand(alternative):
                 groups[-1] = (*groups[-1][:-1], replace(last, operands=(*last.operands, alternative.strip("«»"))))
             else:
                 return ()
         return tuple(groups)
 
     def _comparison(self, text: str) -> Comparison | None:
+        if about_now := _about_now(_NOW.sub(r"\1", text)):
+            return about_now
         absent = re.match(r"(?:нет|не|there is no|there are no|no|not) ", text, re.IGNORECASE)
         present = re.match(r"(?:есть|there is an?|there are) ", text, re.IGNORECASE)
         subject = _SUBJECT.fullmatch(text[opening.end() :] if (opening := absent or present) else text)
@@ -117,9 +96,9 @@ class ConditionReader:
         ref, variable = Ref(name + dot + fields), self._variables[name]
         if opening:
             return None if claim else Comparison(ref, "true", negated=bool(absent))
-        claim, negations = _NEGATION.subn("", claim)
-        claim, stated = _IS.subn("", claim)
-        return _read_claim(Comparison(ref, "is", negated=bool(negations)), claim, bool(stated or negations), variable)
+        # In «статус заказа равен…», the second word only says whose it is.
+        claim = re.sub(r"^(?!равна|уже)[а-яё]{3,}[аяиы] (?=«|рав[не]|— |больше |меньше )", "", claim)
+        return read_claim(Comparison(ref, "is"), claim, variable)
 
     def by_choice(self, text: str) -> tuple[tuple[Comparison, ...], ...]:
         """ "If they want to cancel" is about the one variable that has such a choice."""
@@ -134,6 +113,20 @@ class ConditionReader:
         return ((Comparison(Ref(found[0][0]), "is", (found[0][1],)),),)
 
 
+def _about_now(claim: str) -> Comparison | None:
+    """ "On weekends", "after 6 pm"."""
+    if days := weekdays(claim):
+        return Comparison(Ref("now.date"), "weekday", days)
+    comparison = read_claim(Comparison(Ref("now.time"), "is"), claim, _THE_TIME)
+    has_a_clock = re.search(r"(?i):\d\d|[ap]m|утра|вечера|часов|^(?:after|before|после) ", claim)
+    return comparison if comparison and has_a_clock and comparison.operator[0] in "<>" else None
+
+
+def _is_loose(comparison: Comparison) -> bool:
+    """A bound in words or in a variable may turn out not to be a number or a date."""
+    return comparison.operator[0] in "<>" and not re.fullmatch(FIGURE, comparison.operands[0])
+
+
 def _roots(text: str) -> set[str]:
     """Five letters bring together «отмена» and «отменить», which a stemmer leaves apart."""
     return {word if word.isascii() else word[:5] for word in words(text)}
@@ -143,26 +136,6 @@ def _in_plain_figures(text: str) -> str:
     for pattern, replacement in _PLAIN_FIGURES:
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     return text
-
-
-def _read_claim(comparison: Comparison, claim: str, stated: bool, variable: Variable) -> Comparison | None:
-    for operator, sign in _SIZES.items():
-        if size := re.fullmatch(rf"(?:{sign})\s*{_FIGURE}(?: \w+)?", claim, re.IGNORECASE):
-            return replace(comparison, operator=operator, operands=(size[1].replace(",", "."),))
-    operand = claim.strip("«»")
-    is_choice = any(stems(choice) == stems(operand) for choice in [*variable.listed_choices, *variable.spoken.values()])
-    for pattern, operator, negated in () if is_choice else _STATES:
-        if re.fullmatch(pattern, operand if operator == "true" else claim, re.IGNORECASE):
-            return replace(comparison, operator=operator, negated=comparison.negated != negated)
-    # In "if the order is late", `order` holds a number, so the claim is not about its value.
-    fits = variable.type not in _VALUE_HAS_NO_WORDS or bool(comparison.ref.fields) or re.search(r"\d", operand)
-    if is_choice or (fits and _is_operand(claim) and (stated or claim != operand or not variable.description)):
-        return replace(comparison, operands=(operand,))
-    return None
-
-
-def _is_operand(text: str) -> bool:
-    return re.fullmatch(r"«[^«»]*»|[\w.:{}-]+(?: [\w-]+)?", text) is not None
 
 
 def _split_outside_quotes(text: str, conjunction: str) -> list[str]:

@@ -1,10 +1,13 @@
 """A plan in words, so that an author can see what was understood."""
 
 from minutka.agent.agent import Agent
-from minutka.agent.plan.moves import START, Ask, Branch, GoTo, Leave, Move, Say, Send
+from minutka.agent.plan.moves import START, Ask, Branch, GoTo, Leave, Move, Say, Send, Store
 
 _WORDS = {
     "ask": ("ask for {name}: “{text}”", "спросить {name}: «{text}»"),
+    "again": ("ask again for {name}: “{text}”", "заново спросить {name}: «{text}»"),
+    "store": ("set {name} to “{text}”", "записать в {name} «{text}»"),
+    "presumes": (" (left out if {name} fails)", " (пропускается при сбое {name})"),
     "pick": ("offer a pick for {name}", "предложить выбор для {name}"),
     "read": ("send {name}", "отправить {name}"),
     "write": ("confirm with the caller, then send {name}", "получить подтверждение и отправить {name}"),
@@ -41,14 +44,17 @@ def describe_move(agent: Agent, move: Move) -> str:
         return _WORDS[key][agent.language == "ru"].format(name=name, text=text)
 
     match move:
-        case Ask(variable=name, question=question):
-            return worded("pick" if name in agent.picks else "ask", name, question)
+        case Ask(variable=name, question=question, again=again):
+            return worded("pick" if name in agent.picks else "again" if again else "ask", name, question)
+        case Store(variable=name, text=text):
+            return worded("store", name, text)
         case Send(request=name):
             spec, found = agent.requests[name].spec, agent.from_response[name]
             sending = worded("write" if spec.needs_confirming("steps") else "read", name)
             return sending + (worded("extract", ", ".join(found)) if found else "")
-        case Say(text=text, line=line, waits=waits):
-            return worded("word" if line else "say", text=line or text) + (worded("wait") if waits else "")
+        case Say(text=text, line=line, waits=waits, presumes=writes):
+            saying = worded("word" if line else "say", text=line or text)
+            return saying + (worded("wait") if waits else worded("presumes", ", ".join(writes)) if writes else "")
         case Branch(condition=None, unless=unless):
             return worded("otherwise" if unless else "agreed") + ":"
         case Branch(condition=condition, unless=unless) if condition:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from minutka.agent.plan import vocabulary as words
+from minutka.agent.plan.outcomes import is_about_an_outcome
 from minutka.agent.plan.vocabulary import ANY_VERB, LEAD_IN, PROHIBITION, QUOTE_MARK
 
 _ACTION = rf"{LEAD_IN}(?=(?:{ANY_VERB})\b|{PROHIBITION}|{QUOTE_MARK}|$)"
@@ -14,10 +15,14 @@ _CONDITION_ENDS = [
         rf"(?:\s*[,:—–→]\s*|\s+-+>?\s+|\s+(?=(?:то|then)\s)){_ACTION}",
         r"\s*(?:[,—–→]|:(?!\d)|\s-+>?\s|\sthen\s)\s*(?:то\s+)?",
         rf"(?:(?<=\w\w)|(?<=[\d{QUOTE_MARK}}}]))(?<!\bto)(?<!\bis)(?<!хочет)(?<!просит)"
-        rf"\s+(?=(?:{ANY_VERB})\b.*[\w{QUOTE_MARK}])",
+        rf"\s+(?=(?:{ANY_VERB})\b.*[\w{QUOTE_MARK}]|(?:{words.PART_VERBS}|{words.SORRY_VERBS}|hang up)\b)",
     )
 ]
-_FOR_A_CASE = re.compile(r"(?:for|to|on|для|чтобы|при)\s+", re.IGNORECASE)
+_FOR_A_CASE = words.pattern(r"(?:only |только )?(?:(?:for|to|on|для|чтобы|при)\s+|(?=(?:after|before|в|по|после|до) ))")
+_KIND_OF_CALLER = words.pattern(
+    r"\w+(?:[ыи]х (?:(?:клиент|пациент|абонент)ов|гостей)|(?<!of) (?:customer|caller|client|patient|guest)s)"
+)
+_LABEL = re.compile(r"([\w -]{3,40}):(?: |$)")
 _OF_THE_CALLER = re.compile(rf"(?:{words.CALLER}|they|он)\b", re.IGNORECASE)
 _REPORTED = re.compile(rf"\b(?:{words.TELL_VERBS})\b.*\b(?:что|that|to)\b", re.IGNORECASE)
 
@@ -29,6 +34,7 @@ class Terms:
     is_name: Callable[[str], bool]
     is_choice: Callable[[str], bool]
     is_comparison: Callable[[str], bool]
+    is_asked_choice: Callable[[str], bool]
 
 
 @dataclass(frozen=True)
@@ -80,8 +86,22 @@ def _leading(sentence: str, terms: Terms) -> Guarded | None:
         return Guarded(action, condition, negated=opening[1].lower() == "unless", leads=True)
     if opening := _FOR_A_CASE.match(sentence):
         case, action = _cut(sentence[opening.end() :], terms)
-        return Guarded(action, case, leads=True) if action and terms.is_choice(case) else None
+        if action and (among := _among(case)):
+            return Guarded(action, among, leads=True)
+        if action and (terms.is_choice(case) or terms.is_comparison(case) or is_about_an_outcome(case)):
+            return Guarded(action, case, leads=True)
+    # "Booking:" heads the lines for one of the caller's choices.
+    if label := _LABEL.match(sentence):
+        headed = label[1] if terms.is_asked_choice(label[1]) else _among(label[1])
+        return Guarded(sentence[label.end() :], headed, leads=True) if headed else None
     return None
+
+
+def _among(callers: str) -> str | None:
+    """ "New customers" as a claim that a model can judge."""
+    if not _KIND_OF_CALLER.fullmatch(callers) or re.match(rf"(?i)(?:all|всех|{ANY_VERB})\b", callers):
+        return None
+    return f"the caller is among the {callers}" if callers.isascii() else f"клиент из числа {callers}"
 
 
 def _cut(text: str, terms: Terms) -> tuple[str, str]:

@@ -67,7 +67,9 @@ class Matcher:
     def _described_word_for_word(self, text: str, taken: Collection[str]) -> str | None:
         """A description may hold commas, or another variable's name, so it is tried before the text is cut up."""
         terms, spaced = _terms(text), f" {' '.join(words(text))} "
-        quoted = [name for name in self._sharing(terms) if self._gists[name] and f" {self._gists[name]} " in spaced]
+        # "What the caller wants" has only function words, so no term leads to it.
+        candidates = self._sharing(terms) if terms else self._gists
+        quoted = [name for name in candidates if self._gists[name] and f" {self._gists[name]} " in spaced]
         whole = [name for name in quoted if terms <= self._terms[name]]
         return max(whole, key=lambda name: (len(self._gists[name]), name not in taken), default=None)
 

@@ -6,9 +6,11 @@ from typing import Literal, TypeAlias
 from minutka.agent.plan.matching import Matcher
 from minutka.agent.template import Ref
 
-Operator: TypeAlias = Literal["is", "empty", "true", ">", "<", ">=", "<="]
+Operator: TypeAlias = Literal["is", "empty", "true", ">", "<", ">=", "<=", "weekday"]
 START = ""
 """As a step's number: the first step, whatever its number."""
+NEXT = "next"
+"""As a step's number, until the whole list has been read."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,16 @@ class Comparison:
     operator: Operator
     operands: tuple[str, ...] = ()
     negated: bool = False
+    in_words: str = ""
+    """The claim as written, in case it names a value and not a size: "positive", "under review"."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    request: str
+    succeeded: bool
+    of_a_search: bool = False
+    """It is about whether something was found, which an API that is down does not tell."""
 
 
 @dataclass(frozen=True)
@@ -25,13 +37,13 @@ class Condition:
     any_of: tuple[tuple[Comparison, ...], ...] = ()
     """Groups of comparisons; it holds when all of one group do. With none, the model judges the text."""
     guessed: bool = False
-    """The text names no variable, only a value of one, so the model judges it while that has no value."""
+    """The comparisons are a guess at the text, so the model judges it when they can't be made."""
     answer: bool | None = None
     """It is about the caller's yes or no."""
     question: int | None = None
     """The move that asks for that answer; None for the greeting."""
-    outcome: tuple[str, bool] | None = None
-    """It is about a request, and holds when that has succeeded, or with False, failed."""
+    outcome: Outcome | None = None
+    """It is about how a request ended."""
     negated: bool = False
     wish: str = ""
     """What the caller has to ask for, when the text is only "the caller asks"."""
@@ -46,6 +58,15 @@ class Ask:
     step: str
     variable: str
     question: str
+    again: bool = False
+    """It asks for a new value in place of the one given."""
+
+
+@dataclass(frozen=True)
+class Store:
+    step: str
+    variable: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -63,6 +84,8 @@ class Say:
     waits: bool = False
     checks: bool = False
     """It reads the caller's values back."""
+    presumes: tuple[str, ...] = ()
+    """Earlier writes that the plan goes on after even if they fail, and that it may take for done."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +113,16 @@ class Leave:
     reason: Literal["completed", "transfer"]
 
 
-Move: TypeAlias = Ask | Send | Say | Branch | GoTo | Leave
+Move: TypeAlias = Ask | Store | Send | Say | Branch | GoTo | Leave
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A step that will likely not do what its author meant."""
+
+    step: str
+    warning: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -105,5 +137,6 @@ class Plan:
     """Every variable that the caller may give, in the order of asking, with its question."""
     matcher: Matcher
     """Tells which of those variables a caller is speaking of."""
+    doubts: list[Doubt]
     transfers_on_request: bool = False
     """The rest of the instruction lets a caller ask for a person."""

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 from minutka.agent.plan import vocabulary as words
 from minutka.agent.plan.guards import Terms, split_condition
 from minutka.agent.plan.vocabulary import ANY_VERB, LEAD_IN, PROHIBITION, QUOTE_MARK
+
+Verb: TypeAlias = Literal["greet", "say", "question", "ask", "note", "act"]
 
 _QUOTED = re.compile(
     r"«((?:[^«»]|«[^«»]*»)*)»|\"([^\"]*)\"|“([^“”]*)”|„([^„“”]*)[“”]|`([^`]*)`|(?<![\w'])'((?:[^']|(?<=\w)'(?=\w))+)'(?!\w)"
@@ -19,6 +22,18 @@ _JOINT = r"(?:,\s*|\s+(?=(?:и|а|затем|потом|and|then)\s))"
 _CLAUSE_BREAK = re.compile(rf"{_JOINT}(?:но |but )?{LEAD_IN}(?=(?:{ANY_VERB})\b|{PROHIBITION})", re.IGNORECASE)
 _LEAD_IN = re.compile(f"^{LEAD_IN}", re.IGNORECASE)
 _NEXT_CASE = re.compile(r",\s+(?:and |и )?(?=(?:if|если)\b[^,—–]*[,—–]\s*\S)", re.IGNORECASE)
+_VERBS: dict[Verb, re.Pattern[str]] = {
+    "greet": words.pattern(rf"(?:{words.GREET_VERBS})\b"),
+    "say": words.pattern(rf"(?:{words.SAY_VERBS})\b"),
+    "question": words.pattern(rf"(?:{words.QUESTION_VERBS})\b"),
+    "ask": words.pattern(rf"(?:{words.ASK_VERBS})\b"),
+    "note": words.pattern(rf"(?:{words.NOTE_VERBS})\b"),
+    "act": words.pattern(rf"(?:{words.ACT_VERBS})\b"),
+}
+_BEFORE = words.pattern(
+    rf"((?:before|перед|прежде чем)\b(?: тем,? как \w+| \w+)[^,]*?)"
+    rf"(?:,\s*|\s+(?=(?-i:[a-zа-я]))(?=(?:{ANY_VERB})\b))(\S.*)"
+)
 
 
 @dataclass
@@ -29,6 +44,12 @@ class Clause:
     @property
     def prose(self) -> str:
         return _MARKED.sub(" ", self.marked).strip()
+
+    @property
+    def verb(self) -> Verb | None:
+        """The kind of verb that it opens with."""
+        prose = self.prose
+        return next((kind for kind, verbs in _VERBS.items() if verbs.match(prose)), None)
 
     @property
     def quoted(self) -> list[str]:
@@ -92,6 +113,14 @@ def _read_sentence(sentence: str, quotes: list[str], terms: Terms) -> tuple[Pass
     otherwise = words.OTHERWISE.match(sentence)
     guarded = split_condition(sentence[otherwise.end() :] if otherwise else sentence, terms)
     condition = None if guarded.condition is None else Clause(guarded.condition.strip(" .,:)"), quotes).text
-    parts = (_LEAD_IN.sub("", part.strip(" ,")) for part in _CLAUSE_BREAK.split(guarded.action))
+    parts = (_LEAD_IN.sub("", f"{part.strip(' ,')} ").strip() for part in _in_order(guarded.action, terms))
     clauses = [Clause(part, quotes) for part in parts if re.search(r"\w", part)]
     return Passage(condition, guarded.negated, bool(otherwise), clauses), guarded.leads or bool(otherwise)
+
+
+def _in_order(action: str, terms: Terms) -> list[str]:
+    """In "before using BOOK, ask for the name", the request is written first and sent last."""
+    before = _BEFORE.fullmatch(action)
+    if before and any(map(terms.is_name, before[1].split())):
+        return [*_CLAUSE_BREAK.split(before[2]), before[1]]
+    return _CLAUSE_BREAK.split(action)

@@ -10,7 +10,7 @@ def _russian(verbs: str) -> str:
     )
 
 
-def _pattern(text: str) -> re.Pattern[str]:
+def pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
@@ -31,13 +31,15 @@ ASK_VERBS = (
 )
 NOTE_VERBS = (
     _russian("запиши записать сохрани сохранить запомни запомнить зафиксируй зафиксировать дождись дождаться")
-    + "|save|store|record|write|put|note|remember|wait"
+    + "|"
+    + _russian("установи установить присвой присвоить")
+    + r"|save|store|record|write|put(?! (?:\w+ ){1,2}through)|set|note|remember|wait"
 )
 TELL_VERBS = (
     _russian(
         "скажи сказать сообщи сообщить озвучь озвучить назови назвать произнеси произнести ответь ответить "
         "объясни объяснить расскажи рассказать предупреди предупредить напомни напомнить подтверди подтвердить "
-        "прочитай прочитать зачитай зачитать перечисли перечислить повтори повторить"
+        "прочитай прочитать зачитай зачитать перечисли перечислить повтори повторить сообщай"
     )
     + "|say|tell|inform|read|announce|report|explain|remind|warn|state|give|reply|answer|mention|repeat|confirm"
     + r"|let (?:them|the \w+) know"
@@ -53,16 +55,22 @@ ACT_VERBS = (
         "отправь отправить вызови вызвать используй использовать выполни выполнить запусти запустить проверь "
         "проверить найди найти отмени отменить создай создать оформи оформить забронируй забронировать заверши "
         "завершить закончи закончить положи положить сбрось сбросить переведи перевести переключи переключить "
-        "соедини соединить перейди перейти переходи вернись вернуться сделай сделать"
+        "соедини соединить перейди перейти переходи вернись вернуться сделай сделать переводи "
+        "завершай отправляй вызывай пропусти пропустить передай передать посчитай посчитать рассчитай рассчитать "
+        "убедись убедиться"
     )
     + "|use|call|send|run|look|book|cancel|invoke|execute|check|find|search|fetch|create|submit|verify"
-    + "|end|hang up|finish|transfer|connect|go|return|skip|jump|continue|proceed"
+    + r"|end|hang up|finish|transfer|connect|go|return|skip|jump|continue|proceed|forward|put (?:\w+ ){1,2}through"
+    + "|calculate|make sure"
 )
 ANY_VERB = f"{SAY_VERBS}|{ASK_VERBS}|{NOTE_VERBS}|{ACT_VERBS}"
 
 LEAD_IN = (
-    r"(?:(?:затем|потом|далее|сначала|после этого|в конце|в начале|обязательно|вежливо|кратко|также|тогда|то|и|а"
-    r"|then|next|first|finally|also|now|and|please|politely|briefly|after that|at the end),?\s+){0,5}"
+    r"(?:(?:затем|потом|далее|сначала|после этого|в (?:конце|начале)(?: разговора| звонка| диалога)?"
+    r"|обязательно|вежливо|кратко|также|тогда|то|и|а"
+    r"|then|next|first|finally|also|now|and|please|politely|briefly|after that"
+    r"|at the (?:end|start|beginning)(?: of the (?:call|conversation))?"
+    r"|нужно|надо|необходимо|следует|ты должен|you (?:must|should|need to)(?! not)),?\s+){0,5}"
 )
 CALLER = (
     r"(?:(?:клиент|собеседник|абонент|пользовател|пациент|покупател|гост)(?:[аеуьяю]|ом|ем)?|звонящ\w+"
@@ -72,56 +80,45 @@ PROHIBITION = (
     r"(?:never|do not|don['’]t|must not|avoid|under no circumstances|никогда|нельзя|запрещено|ни в коем случае"
     r"|не (?:нужно|надо|следует)|не \w+(?:ай|яй|уй|ать|ять|ить|ри|си|ди)(?:те)?)\b"
 )
-NEVER = _pattern(
+NEVER = pattern(
     rf"^{LEAD_IN}{PROHIBITION}|\b(?:never|никогда не|не (?:использ|вызыва|отправля)(?:уй|й|ова|т))"
     r"|\b(?:(?:must|should|may|shall|can)(?: ?not|n['’]t)|not allowed to|no need to) (?:be )?(?:use|call|sen[dt]|run)"
     r"|\b(?:использовать|вызывать|отправлять) (?:нельзя|запрещено|не (?:нужно|надо|следует))"
     r"|\b(?:нельзя|запрещено|не (?:нужно|надо|следует|должен)) (?:использовать|вызывать|отправлять)"
 )
-DO_NOT_FORGET = _pattern(
+DO_NOT_FORGET = pattern(
     rf"^{LEAD_IN}(?:(?:(?:do not|don['’]t|never) forget|remember|make sure|be sure) to|не забудь(?:те)?) "
 )
-RULED_OUT = _pattern(
+RULED_OUT = pattern(
     r"(?:,|\b(?:and|but|а|но)) (?:not|не) [\w-]+(?=[\s.]*$)"
     r"|\b(?:instead of|rather than|without(?: \w+ing)?|вместо|без(?: вызова)?) [\w-]+"
 )
-MANNER = _pattern(
+MANNER = pattern(
     r"(?:always |всегда )?(?:be|stay|speak|talk|keep (?:it|your|answers|replies)|будь(?:те)?|говори(?:те)?"
     r"|общай(?:ся|тесь)|отвечай(?:те)?|обращай(?:ся|тесь))\b(?!:|,? (?:about|that|об?|про|что)\b)"
 )
-YES_OR_NO = _pattern(r"\b(?:ли|whether|if)\b")
-CONSENT = _pattern(rf"{YES_OR_NO.pattern}|соглас|подтвер|confirm|agree")
-CLAIMS_SUCCESS = _pattern(
-    r"\b(?:done|all set|booked|reserved|confirmed|cancell?ed|created|saved|sent|placed|moved|changed|updated|registered"
-    r"|accepted|(?:re)?scheduled|successful\w*|see you|готово|успешно|жд[её]м вас|(?:записа|забронирова|оформле"
-    r"|подтвержд[её]|отмен[её]|созда|сохран[её]|отправле|перенес[её]|измен[её]|зарегистрирова)н[аоы]?|принят[аоы]?)\b"
-)
+YES_OR_NO = pattern(r"\b(?:ли|whether|if)\b")
+CONSENT = pattern(rf"{YES_OR_NO.pattern}|соглас|подтвер|confirm|agree")
+APPROVAL = pattern(r"correct|right|ok(?:ay)?|fine|верн\w+|верен|правильн\w+|устраивает|подходит|хорошо")
+DISAPPROVAL = pattern(r"wrong|incorrect|неверн\w+|неверен|неправильн\w+")
+REPEATS = pattern(r"repeat|повтор")
 
 _CALL = r"(?:звонок|разговор|диалог|вызов|беседу)"
-HANG_UP = _pattern(
+HANG_UP = pattern(
     rf"\b(?:заверш|законч|оконч|сброс|прекрат)\w+ {_CALL}|\b(?:полож|повес)\w+ трубку"
-    r"|^(?:заверши|закончи)(?:ть|те)?\W*$"
+    r"|^(?:(?:заверши|закончи)(?:ть|те)?|конец(?: разговора)?|stop(?: here| there)?|end|finish)\W*$"
     r"|\b(?:end|finish|close|terminate) (?:the |this )?(?:call|conversation|chat)\b|\bhang up\b"
 )
-TRANSFER = _pattern(
-    rf"^(?:перевед|перевес|переключ|соедин)\w+\b.{{0,40}}\b(?:{_CALL}|оператор|менеджер|специалист|администратор"
+TRANSFER = pattern(
+    rf"^(?:перев[ео]д|перевес|переключ|соедин)\w+\b.{{0,40}}\b(?:{_CALL}|оператор|менеджер|специалист|администратор"
     r"|человек|сотрудник|регистратур|врач|отдел)"
-    rf"|^hand (?:\w+ ){{0,2}}over\b|^(?:transfer|connect)(?:\W*$| (?:the call|them|{CALLER}|to|with)\b)"
+    rf"|^hand (?:\w+ ){{0,2}}over\b|^put (?:\w+ ){{1,2}}through\b|^forward the call\b"
+    rf"|^(?:transfer|connect)(?:\W*$| (?:the call|them|{CALLER}|to|with)\b)"
 )
-MENTIONS_TRANSFER = _pattern(r"\btransfer|\bперев[ео]д|\bперевест|\bпереключ|\bсоедин")
-GO_TO = _pattern(
-    r"(?:\b(?:пере[йх]|верн|возвра|повтор|начн|продолж)\w+(?: \w+){0,2} (?:шаг\w*|пункт\w*|этап\w*|п\.)"
-    r"|\b(?:go|return|skip(?= \w* ?to\b)|jump|continue|proceed|repeat|start|back)(?: \w+){0,2} step)"
-    r"\s*[№#]?\s*(\d+(?:\.\d+)*)"
-)
-START_OVER = _pattern(
-    r"^(?:(?:go back|return) to the (?:start|beginning)|start (?:over|again)|верн\w+ (?:в начало|к началу)"
-    r"|нач\w+ (?:сначала|заново))\W*$"
-)
-SKIP = _pattern(r"^(?:skip step|пропус\w+ (?:шаг|пункт|этап))\s*[№#]?\s*(\d+(?:\.\d+)*)\W*$")
-OFFERS = _pattern(r"(?:offer|предлож\w+)\b")
+MENTIONS_TRANSFER = pattern(r"\btransfer|\bперев[ео]д|\bперевест|\bпереключ|\bсоедин")
+OFFERS = pattern(r"(?:offer|предлож\w+)\b")
 
-OTHERWISE = _pattern(r"(?:а\s+)?(?:иначе|в противном случае|в остальных случаях|otherwise|else)\b[\s,:—–-]*")
+OTHERWISE = pattern(r"(?:а\s+)?(?:иначе|в противном случае|в остальных случаях|otherwise|else)\b[\s,:—–-]*")
 _IF = r"если|в случае,? если|в случае|при условии,? что|if|unless|in case(?: of)?"
 _IF += r"|in the event (?:that|of)|provided that|as long as"
 _WHEN = r"когда|when(?:ever)?"
@@ -131,39 +128,39 @@ _AFTER_CONSENT = (
     r"|после(?= подтверждения| согласия)"
 )
 _IF += f"|{_AFTER_CONSENT}"
-LEADING_IF = _pattern(rf"{LEAD_IN}(?:только |only )?({_IF}|{_WHEN}|{_IN_CASE_OF}|provided|should(?= {CALLER}))\b[\s,]*")
-TRAILING_WHEN = _pattern(rf"[\s,]+(?:{_WHEN}|{_IN_CASE_OF})\b\s*")
+LEADING_IF = pattern(rf"{LEAD_IN}(?:только |only )?({_IF}|{_WHEN}|{_IN_CASE_OF}|provided|should(?= {CALLER}))\b[\s,]*")
+TRAILING_WHEN = pattern(rf"[\s,]+(?:{_WHEN}|{_IN_CASE_OF})\b\s*")
 # Only after these does "when" set a condition: "check with LOOK when it arrives" has none.
-PLAIN_ACTION = _pattern(
+PLAIN_ACTION = pattern(
     rf"{LEAD_IN}(?:(?:use|call|send|run|invoke|execute|вызов\w+|вызвать|использ\w+|отправ\w+|выполни\w*|запусти\w*)"
     r"(?: the| инструмент| запрос)? [\w-]+(?: tool| request)?"
     r"|(?:end|hang|transfer|go|заверш\w+|переве\w+|перей\w+)\b[^,]*)"
 )
-AFTERWARDS = _pattern(
-    rf"{LEAD_IN}(?!{_AFTER_CONSENT})(?:(?:once|after|as soon as|как только|после того,? как)\b(?! that| this)"
+AFTERWARDS = pattern(
+    rf"{LEAD_IN}(?!{_AFTER_CONSENT})(?:(?:once|after|as soon as|как только|после того,? как)\b(?! that| this| \d)"
     rf"|(?:when|когда)(?= (?:you\b|done|finished|ready|all\b|everything|ты\b|вс[её]\b|\w+(?:ешь|ишь)\b"
     rf"|(?:{CALLER}|they) (?:has |have )?(?:give|provide|name|dictate|назов|назва|продикт)"
     r"|[^,]{0,60}\b(?:collected|known|получен\w?|собран\w?|извест\w+)\b)))\s*"
 )
-ASKS = _pattern(rf"{LEAD_IN}(?:{ASK_VERBS})\b")
-NOT_YET_GIVEN = _pattern(
+ASKS = pattern(rf"{LEAD_IN}(?:{ASK_VERBS})\b")
+NOT_YET_GIVEN = pattern(
     r"(?:[\w ]{0,30} )?(?:not|\w+n['’]t|не) (?:yet |already |been )?"
     r"(?:know|give|provide|said|named|назва|указа|сообщи|извест)\w*(?: it| them| его| е[её])?(?: yet| already| ранее)?"
     r"|(?:it is |он |она )?(?:unknown|missing|неизвест\w+)"
 )
-TRAILING_IF = _pattern(rf"[\s,(]+(?:но |but )?(?:(?:только|лишь|only) (?:{_IF}|когда|when)|({_IF}))\b[\s,]*")
-ON_REQUEST = _pattern(
+TRAILING_IF = pattern(rf"[\s,(]+(?:но |but )?(?:(?:только|лишь|only) (?:{_IF}|когда|when)|({_IF}))\b[\s,]*")
+ON_REQUEST = pattern(
     rf"(?:(?:только|лишь|only) )?\b(?:по (?:просьбе|желанию|требованию)(?: {CALLER})?|по запросу {CALLER}"
     rf"|при необходимости|(?:up)?on request|at {CALLER}['’]s request)\b"
 )
 _WISHES = r"(?:по)?прос(?:ит|ил[аи]?)|(?:за)?хочет|(?:по)?желает|(?:по)?требует|настаивает"
 _WISHES += r"|ask(?:s|ed)?|request(?:s|ed)?|wants?|wish(?:es)?|insists?|would like"
-BARE_WISH = _pattern(
+BARE_WISH = pattern(
     rf"(?:(?:{CALLER}|they|он|it is|you are) )?(?:(?:сам|явно|прямо|об этом|этого|has|explicitly|clearly) )*"
     rf"(?:{_WISHES})(?: (?:you|to|for|on|it|that|this|one|so|do|explicitly|by|об|этом|этого|сам|{CALLER}))*"
 )
-CALLERS_WORDS = _pattern(rf"(?:{CALLER}|they|он) (?:\w+ )?(?:{_WISHES}|says?|said|сказал|скажет|говорит)\b")
-NOT_UNLESS = _pattern(
+CALLERS_WORDS = pattern(rf"(?:{CALLER}|they|он) (?:\w+ )?(?:{_WISHES}|says?|said|сказал|скажет|говорит)\b")
+NOT_UNLESS = pattern(
     rf"{LEAD_IN}(?:(?:never|do not|don['’]t) (?:use|call|send|run|invoke)"
     r"|(?:никогда )?не (?:вызыва|использ|отправля|запуска)\w+)"
     r"(?: the| инструмент| запрос)?(?: tool| request)? (?P<name>[\w-]+)(?: tool| request)?,? "
@@ -172,9 +169,7 @@ NOT_UNLESS = _pattern(
     rf"|(?:без (?:явной )?просьбы(?: {CALLER})?|without being asked)\W*)"
 )
 # In "ask if they can come", "if" means "whether".
-WHETHER = _pattern(
-    rf"\b(?:ask|check|find out|see|confirm|know|determine|verify|clarify)(?: them| with)?(?: {CALLER})?$"
-)
+WHETHER = pattern(rf"\b(?:ask|check|find out|see|confirm|know|determine|verify|clarify)(?: them| with)?(?: {CALLER})?$")
 
 FUNCTION_WORDS = """
     a an the this that these those of for from to in into on at by with about as is are was be been it its they them

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from minutka.agent.definition import Language, Variable
 from minutka.agent.plan import vocabulary as words
 from minutka.agent.plan.matching import gist
+from minutka.agent.plan.moves import Say
 from minutka.agent.plan.vocabulary import CALLER
 
 _COURTESIES = {
@@ -37,6 +38,8 @@ _RUSSIAN_QUESTION_WORD = re.compile(
     r"|.{0,40}\bли\b",
     re.IGNORECASE,
 )
+_NOT_FEMININE = r"имя|время|(?!к[оа]мпания)\w+[ае]ния|условия|номера|адреса|имена|места|числа|города|права"
+_HOW_TO_HELP = words.pattern(r"how (?:you|we) (?:can|may) help(?: \w+){0,2}|чем (?:\w+ ){0,3}помочь")
 _ENGLISH_QUESTION_WORD = re.compile(r"(?:when|where|what|which|who|why|how|whether|if)\b", re.IGNORECASE)
 
 
@@ -47,6 +50,13 @@ def courtesy(text: str, language: Language) -> str | None:
 
 def is_bare_courtesy(text: str) -> bool:
     return re.fullmatch(rf"(?:{'|'.join(_COURTESIES)})(?:\s+(?:с |перед )?{CALLER}| them)?\W*", text, re.I) is not None
+
+
+def is_courteous(say: Say) -> bool:
+    """Whether it is only a thanks, an apology or a goodbye."""
+    said = {text.strip("!.") for texts in _COURTESIES.values() for text in texts.values()}
+    said |= {"До свидания", "Thanks", "Thank you for calling", "Спасибо за звонок", "Sorry"}
+    return not say.line and said.issuperset(re.split(r"[.!]+ ", say.text.rstrip(".!")))
 
 
 def statement(text: str, language: Language) -> str:
@@ -86,6 +96,8 @@ def question_from_line(text: str, language: Language) -> str:
     subject = (text[opening.end() :] if opening else text).strip(" ,.:")
     if not opening and subject.endswith("?"):
         return subject
+    if _HOW_TO_HELP.fullmatch(subject):
+        return "Чем могу помочь?" if language == "ru" else "How can I help?"
     if language == "en" and subject.startswith("to "):
         return _sentence(f"Please {_addressed(subject[3:])}", ".")
     return _question(re.sub(r"^(?:назвать|продиктовать|указать|сообщить)\s+", "", subject), language)
@@ -140,7 +152,7 @@ def _accusative(phrase: str) -> str:
         adjectives = re.sub(r"яя\b", "юю", re.sub(r"ая\b", "ую", match[1]))
         return adjectives + match[2] + {"а": "у", "я": "ю"}[match[3]]
 
-    return re.sub(r"^((?:\w+(?:ая|яя) )*)(?!имя\b|время\b)(\w{2,})([ая])\b", changed, phrase)
+    return re.sub(rf"^((?:\w+(?:ая|яя) )*)(?!(?:{_NOT_FEMININE})\b)(\w{{2,}})([ая])\b", changed, phrase)
 
 
 def _lowered(text: str) -> str:

@@ -9,6 +9,7 @@ from minutka.exact_json import Json
 from minutka.understanding.labels import is_said
 
 _LINES_REMEMBERED = 6
+_MOST_ALTERNATIVES = 6
 
 
 async def ask(call: Call, name: str, question: str) -> None:
@@ -22,7 +23,8 @@ async def ask(call: Call, name: str, question: str) -> None:
     elif name in call.agent.picks:
         await _offer(call, Pick(call, name), question)
     elif variable.listed_choices and walk.misses:
-        await call.say(call.phrase(Phrase.OPTIONS, _alternatives(call, name, variable.listed_choices)), question)
+        more = Phrase.MORE_OPTIONS if len(variable.listed_choices) > _MOST_ALTERNATIVES else ""
+        await call.say(call.phrase(Phrase.OPTIONS, _alternatives(call, name, variable.listed_choices)), more, question)
     else:
         await call.say(question)
 
@@ -60,7 +62,9 @@ async def _offer(call: Call, pick: Pick, question: str) -> None:
 
 
 def _alternatives(call: Call, name: str, options: list[Json]) -> str:
-    return _listed(call, [call.speech.written(call.agent.variables[name], option) for option in options[:6]])
+    return _listed(
+        call, [call.speech.written(call.agent.variables[name], option) for option in options[:_MOST_ALTERNATIVES]]
+    )
 
 
 def _listed(call: Call, labels: list[str]) -> str:

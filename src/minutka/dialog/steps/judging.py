@@ -1,10 +1,13 @@
 """Whether a step's condition holds; None if it stays undecided."""
 
 import operator
+import re
 from contextlib import suppress
+from datetime import date
 from decimal import Decimal, InvalidOperation
 
-from minutka import understanding
+from minutka import spoken, understanding
+from minutka.agent.definition import Variable
 from minutka.agent.plan.moves import Comparison, Condition
 from minutka.agent.plan.vocabulary import CALLERS_WORDS
 from minutka.agent.words import stems
@@ -13,6 +16,7 @@ from minutka.dialog.call import Call
 from minutka.dialog.state import OPENING
 from minutka.exact_json import Json, as_text
 
+_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d|\d\d:\d\d")
 _ORDER = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": operator.le}
 
 
@@ -22,9 +26,12 @@ async def verdict_on(call: Call, condition: Condition) -> bool | None:
 
 
 async def _verdict(call: Call, condition: Condition) -> bool | None:
-    if condition.outcome:
-        request, succeeded = condition.outcome
-        return call.state.succeeded.get(request) == succeeded
+    if outcome := condition.outcome:
+        succeeded = call.state.succeeded.get(outcome.request)
+        # A response with no `save` may itself say that nothing was found.
+        is_open = outcome.of_a_search and (condition.any_of or not call.agent.requests[outcome.request].save)
+        if not (succeeded and is_open):
+            return succeeded == outcome.succeeded
     if condition.any_of:
         groups = [[_compare(call, comparison) for comparison in group] for group in condition.any_of]
         if any(map(all, groups)):
@@ -71,10 +78,40 @@ def _compare(call: Call, comparison: Comparison) -> bool | None:
     if comparison.operator == "is":
         operands = map(call.variables.filled, comparison.operands)
         return any(_is_same(call, comparison, value, operand) for operand in operands) != comparison.negated
-    with suppress(InvalidOperation):
-        size = Decimal(len(value) if isinstance(value, list) else as_text(value))
-        return bool(_ORDER[comparison.operator](size, Decimal(comparison.operands[0]))) != comparison.negated
+    holds = (
+        _falls_on(value, comparison.operands)
+        if comparison.operator == "weekday"
+        else _is_in_order(call, comparison, value)
+    )
+    return None if holds is None else holds != comparison.negated
+
+
+def _falls_on(value: Json, weekdays: tuple[str, ...]) -> bool | None:
+    with suppress(ValueError):
+        return str(date.fromisoformat(as_text(value)).weekday()) in weekdays
     return None
+
+
+def _is_in_order(call: Call, comparison: Comparison, value: Json) -> bool | None:
+    in_order, bound = _ORDER[comparison.operator], call.variables.filled(comparison.operands[0])
+    text = str(len(value)) if isinstance(value, list) else as_text(value)
+    if moment := _ISO_MOMENT.match(text):
+        kind = Variable(type="date" if "-" in moment[0] else "time")
+        stored = values.in_stored_form(kind, bound, call.variables.locale)
+        limits = [stored] if stored else values.hear(kind, bound, call.variables.locale).values
+        return bool(in_order(moment[0], limits[0])) if len(limits) == 1 else None
+    size, limit = _number(call, text), _number(call, bound)
+    if size is None and not re.search(r"\d", text):
+        return _is_same(call, comparison, value, comparison.in_words)
+    return None if size is None or limit is None else bool(in_order(size, limit))
+
+
+def _number(call: Call, text: str) -> Decimal | None:
+    """An author writes "5 thousand", and a variable with no type holds the caller's own words."""
+    if re.fullmatch(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?", text):
+        return Decimal(text)
+    numbers = spoken.hear_number(text, call.variables.locale).values
+    return Decimal(as_text(numbers[0])) if len(numbers) == 1 else None
 
 
 def _is_same(call: Call, comparison: Comparison, value: Json, operand: str) -> bool:

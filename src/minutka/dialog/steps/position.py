@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from minutka.agent.plan.describe import describe_move
-from minutka.agent.plan.moves import Ask, Branch, Move, Plan, Say, Send
+from minutka.agent.plan.moves import Ask, Branch, Move, Plan, Say, Send, Store
 from minutka.agent.template import refs
 from minutka.dialog.call import Call
 from minutka.dialog.events import StepTaken
@@ -52,6 +52,11 @@ class Position:
         assert isinstance(move, Send)
         return self._stands(move.request) and self._walk.sent.get(index) == fingerprint
 
+    def has_failed(self, request: str) -> bool:
+        """Whether the walk has gone on past a failure of this request."""
+        was_sent = any(isinstance(move := self._moves[at], Send) and move.request == request for at in self._walk.trail)
+        return was_sent and self._call.state.succeeded.get(request) is False
+
     def ask_again(self, names: Iterable[str]) -> None:
         self._walk.void.update(names)
         self._walk.wait_for("nothing")
@@ -94,7 +99,14 @@ class Position:
                 if self._call.agent.variables[name].default is not None and name not in self._call.state.from_host:
                     self._call.variables.assign(name, None)
                     walk.void.discard(name)
+            self._undo_stores(start, branch.skip_to)
         self.step(branch.skip_to, holds=False)
+
+    def _undo_stores(self, start: int, end: int) -> None:
+        standing = {move.variable for at in self._walk.trail if isinstance(move := self._moves[at], Store | Ask)}
+        for move in self._moves[start:end]:
+            if isinstance(move, Store) and move.variable not in standing | self._call.state.from_host:
+                self._call.variables.assign(move.variable, None)
 
     def _stands(self, request: str) -> bool:
         return self._call.agent.requests[request].spec.writes or request in self._call.state.responses
@@ -108,7 +120,7 @@ class Position:
                 return is_stale or not changed.isdisjoint(sends) or not self._walk.void.isdisjoint(sends)
             case Branch(condition=condition) if condition:
                 return not changed.isdisjoint(condition.variables)
-            case Say(text=text):
+            case Say(text=text) | Store(text=text):
                 return any(ref.name in changed for ref in refs(text))
         return False
 

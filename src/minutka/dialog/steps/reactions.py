@@ -3,6 +3,7 @@
 from typing import NoReturn
 
 from minutka.agent.plan.moves import Plan
+from minutka.dialog import values
 from minutka.dialog.call import Call
 from minutka.dialog.consent import callers_values
 from minutka.dialog.failures import news_of_write
@@ -87,7 +88,9 @@ class Reactions:
             self._position.back_to_what_changed(call.variables.assign(name, None))
             return None
         await self._count_miss()
-        if not (call.model_failed or remark.answer):
+        if (ends := values.scale(call.agent.variables[name])) and not remark.is_question:
+            await call.say(call.phrase(Phrase.SCALE, *map(str, ends)))
+        elif not (call.model_failed or remark.answer):
             await call.say(Phrase.DO_NOT_KNOW if remark.is_question else Phrase.NOT_UNDERSTOOD)
 
     async def _offer_others(self, name: str) -> None:

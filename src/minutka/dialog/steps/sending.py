@@ -1,7 +1,7 @@
 """A step that sends a request: what it lacks, the caller's consent, and what follows a failure."""
 
-from minutka.agent.plan.moves import Branch, GoTo, Leave, Plan, Say, Send
-from minutka.agent.plan.vocabulary import CLAIMS_SUCCESS
+from minutka.agent.plan.moves import Branch, Plan, Send
+from minutka.agent.plan.outcomes import failure_branch, leads_away
 from minutka.dialog.call import Call
 from minutka.dialog.consent import ask_consent, callers_values, undo_corrections
 from minutka.dialog.errands import Errands
@@ -111,21 +111,22 @@ class Sending:
 
     async def _gone_past(self, name: str, outcome: Outcome) -> bool:
         """Go on after a failure, if the author has asked for that."""
-        spec = self._call.agent.requests[name].spec
-        if outcome.unknown or not (spec.on_failure == "continue" or (not spec.on_failure and self._is_handled(name))):
+        spec, moves = self._call.agent.requests[name].spec, self._plan.moves
+        at = failure_branch(moves, self._walk.cursor, name)
+        # "If it is not found" would be untrue of an API that is down.
+        misleads = at is not None and self._is_about_a_search(at) and not is_miss(outcome)
+        is_handled = at is not None and not misleads and not spec.on_failure and leads_away(moves, at)
+        if outcome.unknown or not (spec.on_failure == "continue" or is_handled):
             return False
         await self._tell_failure(name, outcome, always=not outcome.empty)
-        self._position.step()
-        while spec.writes and isinstance(move := self._position.move, Say) and CLAIMS_SUCCESS.search(move.text):
-            self._position.step(holds=False)
+        branch = None if at is None else moves[at]
+        self._position.step(branch.skip_to if misleads and isinstance(branch, Branch) else None)
         return True
 
-    def _is_handled(self, name: str) -> bool:
-        """Whether the next line is "if it fails", and leads away from the lines that expect success."""
-        moves, after = self._plan.moves, self._position.following
-        if not (isinstance(after, Branch) and after.condition and after.condition.outcome == (name, False)):
-            return False
-        return not after.condition.negated and isinstance(moves[after.skip_to - 1], Leave | GoTo)
+    def _is_about_a_search(self, at: int) -> bool:
+        branches = (move for move in self._plan.moves[self._walk.cursor + 1 : at + 1] if isinstance(move, Branch))
+        outcomes = [branch.condition.outcome for branch in branches if branch.condition and branch.condition.outcome]
+        return outcomes[-1].of_a_search
 
     async def _stopped(self, name: str, outcome: Outcome) -> bool:
         call, walk = self._call, self._walk

@@ -1,13 +1,16 @@
 """Makes the plan's moves, one after another, until one of them needs the caller."""
 
 from collections import Counter
+from contextlib import suppress
 
-from minutka.agent.plan.moves import Ask, Branch, Condition, GoTo, Leave, Move, Plan, Say, Send
+from minutka.agent.plan.moves import Ask, Branch, Condition, GoTo, Leave, Move, Plan, Say, Send, Store
+from minutka.dialog import values
 from minutka.dialog.call import Call
 from minutka.dialog.consent import read_back
 from minutka.dialog.errands import Errands
 from minutka.dialog.failures import news_of_write
 from minutka.dialog.phrases import Phrase
+from minutka.dialog.speech import SENTENCE_END
 from minutka.dialog.steps.asking import ask, take_early_pick
 from minutka.dialog.steps.judging import verdict_on
 from minutka.dialog.steps.lines import wording_of
@@ -40,7 +43,7 @@ class Walker:
                 return move.variable
             if isinstance(move, Send):
                 return self.sending.to_ask(move.request)
-            if not isinstance(move, Ask | Say):
+            if not isinstance(move, Ask | Say | Store):
                 break
         return None
 
@@ -55,11 +58,15 @@ class Walker:
                 return
         self._walk.wait_for("more")
         if not self.statements.just_told:
-            await self.statements.tell(news_of_write(self._call))
+            await self.statements.tell(self._news())
             await self._call.say(Phrase.ANYTHING_ELSE)
 
     async def _make(self, move: Move) -> bool:
         match move:
+            case Ask(variable=name, again=True) if self.position.can_ask(name):
+                await self._ask_again(name)
+            case Store(variable=name, text=text):
+                self._store(name, text)
             case Ask(variable=name, question=question) if self.position.is_open(name):
                 return await self._ask(name, question)
             case Send(request=request) if lacking := self.sending.to_ask(request):
@@ -89,15 +96,37 @@ class Walker:
         await ask(self._call, name, question)
         return False
 
+    async def _ask_again(self, name: str) -> None:
+        """The walk goes back to where the value was asked for, and comes here afresh."""
+        origin = self._walk.cursor
+        await self._count_lap(origin, most=1)
+        self.position.ask_again([name])
+        if self._walk.cursor == origin:
+            self.position.step()
+
+    def _store(self, name: str, text: str) -> None:
+        variables = self._call.variables
+        with suppress(values.Invalid):  # a placeholder may have no value
+            variables.assign(
+                name, values.validated(self._call.agent.variables[name], variables.filled(text), variables.locale)
+            )
+        self.position.step()
+
     async def _say(self, move: Say) -> bool:
         call = self._call
         self._walk.wait_for("nothing")
         wording = await wording_of(call, move)
+        if any(map(self.position.has_failed, move.presumes)):
+            wording = "".join(sentence for sentence in SENTENCE_END.split(wording) if sentence.endswith("?")).strip()
+            if not wording:
+                self.position.step(holds=False)
+                return True
         text = await call.speech.filled(wording)
         if not (call.speech.is_complete(wording) or self.statements.just_told):
             # The sentence that would have reported a write may be the one that lacks a value.
-            text = f"{news_of_write(call)} {text}".strip()
-        if move.waits or wording.endswith("?"):
+            text = f"{self._news()} {text}".strip()
+        # "Ask them to call back, and hang up" awaits no reply.
+        if wording.endswith("?") or (move.waits and not isinstance(self.position.following, Leave)):
             await call.say(text)
             self._walk.wait_for("reply")
             return False
@@ -147,18 +176,26 @@ class Walker:
 
     async def _go_to(self, target: int) -> None:
         origin = self._walk.cursor
-        self._jumps[origin] += 1
         # With no question on the way round, only a new response can end the circling.
         polls = any(isinstance(move, Send) for move in self._plan.moves[target:origin])
-        if self._jumps[origin] > (MAX_LAPS if polls else 1):
-            await self._call.leave("failed", Phrase.GIVE_UP, Phrase.GOODBYE)
+        await self._count_lap(origin, MAX_LAPS if polls else 1)
         self.position.step(target)
         if target <= origin:
             self.position.start_again(target)
+
+    async def _count_lap(self, origin: int, most: int) -> None:
+        self._jumps[origin] += 1
+        if self._jumps[origin] > most:
+            await self._call.leave("failed", Phrase.GIVE_UP, Phrase.GOODBYE)
+
+    def _news(self) -> str:
+        """After a failed booking and a sent SMS, "your request has gone through" would mislead."""
+        writes = (write.request for write in self._call.state.writes)
+        return "" if any(map(self.position.has_failed, writes)) else news_of_write(self._call)
 
     async def _leave(self, reason: str) -> None:
         self.position.step()
         farewell = Phrase.TRANSFERRING if reason == "transfer" else Phrase.GOODBYE
         if self.statements.just_told:
             await self._call.leave(reason)
-        await self._call.leave(reason, news_of_write(self._call), farewell)
+        await self._call.leave(reason, self._news(), farewell)
