@@ -1,11 +1,10 @@
 """Picking one item from a saved list, by its label or its position."""
 
 import re
-from contextlib import suppress
 
 from minutka import spoken
+from minutka.dialog import values
 from minutka.dialog.call import Call
-from minutka.dialog.values import Invalid, converted
 from minutka.exact_json import Json, as_text
 from minutka.spoken import Hearing
 
@@ -15,6 +14,7 @@ PAGE = 3
 class Pick:
     def __init__(self, call: Call, name: str) -> None:
         self._call, self._variable = call, call.agent.variables[name]
+        self._locale = call.variables.locale
         items = call.variables.value_of(call.agent.picks[name])
         self.items: list[Json] = items if isinstance(items, list) else []
 
@@ -43,17 +43,18 @@ class Pick:
             same = self.items[int(position[1]) - 1 : int(position[1])]
         found = same or ([value] if value in self.items else self.hear(text, self.items).values)
         if len(found) != 1:
-            raise Invalid("the position of one of the listed options, such as #2" if self.items else "picked later")
+            raise values.Invalid(
+                "the position of one of the listed options, such as #2" if self.items else "picked later"
+            )
         return found[0]
 
     def _hear_among(self, words: str, items: list[Json], by_position: bool) -> Hearing[Json]:
         labels = [self._plain_label(item) for item in items]
-        hearing = spoken.hear_choice(words, labels, self._call.variables.locale, by_position=by_position)
-        return converted(hearing, items.__getitem__)
+        hearing = spoken.hear_choice(words, labels, self._locale, by_position=by_position)
+        return values.converted(hearing, items.__getitem__)
 
     def _plain_label(self, item: Json) -> str:
         label = self._call.speech.label(self._variable, item)
-        if re.match(r"\d{4}-\d\d-\d\d[T ]", label):
-            with suppress(ValueError):
-                return self._call.speech.local_time(label).strftime("%Y-%m-%dT%H:%M")
+        if not values.is_only_a_day(label) and (moment := values.local_moment(label, self._locale)):
+            return moment.replace(tzinfo=None).isoformat(timespec="minutes")
         return self._variable.spoken.get(label, label)

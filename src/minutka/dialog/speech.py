@@ -3,14 +3,14 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import date, time
 from typing import TYPE_CHECKING
-from zoneinfo import ZoneInfo
 
 from minutka import spoken, understanding
 from minutka.agent.definition import Variable
 from minutka.agent.paths import field_of
 from minutka.agent.template import Ref, fill, refs
+from minutka.dialog import values
 from minutka.dialog.phrases import Phrase
 from minutka.exact_json import Json, as_text
 
@@ -71,7 +71,7 @@ class Speech:
     async def _spoken(self, ref: Ref) -> str:
         call, value = self._call, self._call.variables.value_of(ref)
         if ref.fields and not call.agent.is_built_in(ref):
-            return self._moment(value) or self._by_type(_UNTYPED, value)
+            return self._moment(value, ref.name in call.agent.picks) or self._by_type(_UNTYPED, value)
         variable = call.agent.variables.get(ref.path) or _BUILT_IN_TYPES.get(ref.path, _UNTYPED)
         text = self.written(variable, value)
         if (prompt := variable.spoken.get("prompt")) and as_text(value) not in variable.spoken:
@@ -84,9 +84,9 @@ class Speech:
             return ", ".join(self.written(variable, item) for item in value)
         if isinstance(variable.choices, str):
             label = self.label(variable, value)
-            return variable.spoken.get(label) or self._moment(label) or label
+            return variable.spoken.get(label) or self._moment(label, is_an_option=True) or label
         words = variable.spoken.get(as_text(value)) if value != "prompt" else None
-        return words or self._by_type(variable, value)
+        return words or (variable.type in (None, "list") and self._moment(value)) or self._by_type(variable, value)
 
     def label(self, variable: Variable, item: Json) -> str:
         """An item of a saved list, by the field that the caller knows it by."""
@@ -109,19 +109,13 @@ class Speech:
             return spoken.write_phone(text, self._call.variables.locale)
         return text
 
-    def _moment(self, value: Json) -> str | None:
-        """An item's field has no declared type, but nobody wants to hear 2027-01-05T10:00:00."""
-        if not (isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d", value)):
-            return None
-        try:
-            moment = self.local_time(value)
-        except ValueError:
-            return None
+    def _moment(self, value: Json, is_an_option: bool = False) -> str | None:
+        """A value may have no declared type, but nobody wants to hear 2027-01-05T10:00:00."""
         locale = self._call.variables.locale
-        day = spoken.write_date(moment.date(), locale)
+        if not (isinstance(value, str) and (moment := values.local_moment(value, locale))):
+            return None
+        # Among hourly options, midnight is a time like any other.
+        if (day := values.bare_day(value)) and (values.is_only_a_day(value) or not is_an_option):
+            return spoken.write_date(day, locale)
         at = "в" if locale.language == "ru" else "at"
-        return day if len(value) == len("2027-01-05") else f"{day} {at} {spoken.write_time(moment.time(), locale)}"
-
-    def local_time(self, text: str) -> datetime:
-        moment, zone = datetime.fromisoformat(text), self._call.agent.definition.timezone
-        return moment.astimezone(ZoneInfo(zone)) if moment.tzinfo and zone else moment
+        return f"{spoken.write_date(moment.date(), locale)} {at} {spoken.write_time(moment.time(), locale)}"

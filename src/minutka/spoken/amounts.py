@@ -19,6 +19,10 @@ _SHORTEST_PHONE = 10**9
 # In Russian text, 1.500 is written for both one and a half and fifteen hundred.
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _HALF = Decimal("0.5")
+AMOUNT_WORDS = frozenset({"half", "пол", "половина", "половину", "hundred", "point", "a"}).union(
+    numbers.CARDINALS, numbers.SCALES, numbers.COLLECTIVES, numbers.MULTIPLES, numbers.ONE_AND_A_HALF
+)
+"""The words that an amount can start with."""
 _SIGNS = ("$", "€", "£")
 
 
@@ -82,6 +86,8 @@ def _head(said: Utterance, at: int, locale: Locale) -> _Amount | None:
     word = said.words[at]
     if said.is_figure(at):
         return _figures(said, at, locale)
+    if word not in AMOUNT_WORDS:
+        return None
     if word in numbers.ONE_AND_A_HALF:
         return _Amount(1 + _HALF, at + 1)
     if word in ("half", "пол", "половина", "половину"):

@@ -117,8 +117,10 @@ def _settle_clocks(said: Utterance, clocks: list[Mention[Clock]]) -> list[Mentio
 
 
 def find_moments(said: Utterance, locale: Locale) -> Moments:
+    # Every reader of a turn has its own instant, and no pattern needs the seconds.
+    minute = replace(locale, now=locale.now.replace(second=0, microsecond=0))
     # One instant in two zones is equal as a key, but can be two different days.
-    return _find_moments(said, locale, locale.now.utcoffset())
+    return _find_moments(said, minute, locale.now.utcoffset())
 
 
 @lru_cache(maxsize=32)

@@ -17,6 +17,8 @@ _HINTS: dict[ValueType, str] = {
     "time": r"^(the )?(\w+ ){0,2}time\b(?! (zone|period|frame))|^время\b",
 }
 
+_MOST_OPTIONS = 100
+"""A longer list would swamp the prompt, so the model finds the caller's words and the rules match them to it."""
 # A full stop after a shorter word is likely an abbreviation's.
 _SENTENCE_END = re.compile(r"(?:(?<=\w{3})|(?<=[\d)»])|(?<=\b(?:to|in|on|at|of|is|it|by|be|up|go|ID)))[.;] ")
 
@@ -46,8 +48,10 @@ def form_of(wanted: Mapping[str, Variable]) -> list[Field]:
     fields: list[Field] = []
     for name, variable in wanted.items():
         label = _SENTENCE_END.split(one_line(variable.description))[0].rstrip(".") or name.replace("_", " ")
-        options = {choice: choice for choice in variable.choices} if isinstance(variable.choices, list) else {}
+        options = {choice: choice for choice in variable.listed_choices}
         kind = "choice" if options else variable.type or _suggested_kind(label)
+        if len(options) > _MOST_OPTIONS:
+            kind, options = "text", {}
         truths = {choice.lower(): choice for choice in options or ("true", "false")}
         if kind == "boolean" or (options and set(truths) == {"true", "false"}):
             kind, options = "boolean", {"yes": truths["true"], "no": truths["false"]}
