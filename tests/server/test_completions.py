@@ -1,13 +1,17 @@
 """The agent as a model, through OpenAI's own client."""
 
+import asyncio
 import re
 
+import httpx2
 import openai
 import pytest
-from support.api import never
+from support.api import Answer, never
 from support.server import KEY
 
 PHONE = "8 916 123 45 67"
+EVERYTHING = f"заказ 482915, телефон {PHONE}"
+ALREADY_SENT = "Точно такой же запрос уже отправлен."
 
 
 class Chat:
@@ -16,6 +20,10 @@ class Chat:
 
     def with_next(self, text):
         return [*self.messages, {"role": "user", "content": text}]
+
+    async def regenerate(self):
+        *self.messages, asked, _ = self.messages
+        return await self.say(asked["content"])
 
     async def say(self, text, **options):
         self.messages = self.with_next(text)
@@ -41,8 +49,8 @@ async def sdk(client):
 
 @pytest.mark.parametrize(
     ("stream", "keep"),
-    [(False, str), (True, str), (True, lambda reply: visible(reply)[:8])],
-    ids=["whole", "streamed", "cut"],
+    [(False, str), (True, str), (True, lambda reply: reply[:40]), (True, lambda reply: visible(reply)[:8])],
+    ids=["whole", "streamed", "cut", "cut and unmarked"],
 )
 async def test_variables_carry_across_turns(sdk, api, stream, keep):
     chat = Chat(sdk, stream, keep)
@@ -74,13 +82,90 @@ async def test_twins_that_cannot_be_told_apart_are_refused_rather_than_mixed(sdk
     assert not api.to("/book")
 
 
-async def test_regenerating_a_reply_does_not_write_twice(sdk, api):
-    chat = Chat(sdk)
-    await chat.say("482915")
-    await chat.say(PHONE)
-    del chat.messages[-2:]
-    assert await chat.say(PHONE) == "Готово"
+@pytest.mark.parametrize("options", [{}, {"keep": visible, "extra_headers": {"X-Conversation-Id": "a"}}])
+async def test_a_repeat_gets_the_first_answer_though_a_twin_is_waiting(sdk, api, options):
+    chat, twin = Chat(sdk, **options), Chat(sdk)
+    assert await chat.say("Здравствуйте") == await twin.say("Здравствуйте")
+    assert await chat.say(EVERYTHING) == await chat.regenerate() == "Заказ собран Готово"
     assert len(api.to("/book")) == 1
+    await twin.say(EVERYTHING)
+    assert len({request.json["call"] for request in api.to("/book")}) == 2
+
+
+@pytest.mark.parametrize("keep", [str, visible])
+async def test_a_first_message_that_comes_twice_writes_again_only_if_the_caller_insists(sdk, api, keep):
+    chat = Chat(sdk, keep=keep)
+    await chat.say(EVERYTHING)
+    assert (await chat.regenerate()).startswith(ALREADY_SENT)
+    assert (len(api.to("/status")), len(api.to("/book"))) == (1, 1)
+    assert await chat.say(EVERYTHING) == "Заказ собран Готово"
+    assert [request.json["cart"] % 10 for request in api.to("/book")] == [1, 2]
+
+
+async def test_a_repeat_that_overtakes_the_first_request_is_the_only_one_to_write(sdk, api, client):
+    gate, slow = asyncio.Event(), Chat(sdk, stream=True)
+    api.answers["/status"] = (Answer({"status": "собран", "cart": 1}, gate=gate), {"status": "собран", "cart": 2})
+    overtaken = asyncio.create_task(slow.say(EVERYTHING))
+    await api.has_received(1)
+    await Chat(sdk).say(EVERYTHING)
+    gate.set()
+    assert (await overtaken).startswith(f"Заказ собран {ALREADY_SENT}")
+    assert [request.json["cart"] for request in api.to("/book")] == [2]
+    assert await slow.say("Здравствуйте") == "Назовите номер заказа."  # nothing of the dropped turn is left to send
+
+
+async def test_the_clients_own_retry_after_a_lost_answer_does_not_write_twice(client, api):
+    lost = []
+
+    async def lose_the_first(response):
+        if not lost:
+            lost.append(await response.aread())
+            raise httpx2.ReadError("lost")
+
+    losing = openai.DefaultAsyncHttpxClient(event_hooks={"response": [lose_the_first]})
+    async with openai.AsyncOpenAI(base_url=f"{client.url}/v1", api_key=KEY, http_client=losing) as sdk:
+        assert (await Chat(sdk).say(EVERYTHING)).startswith(ALREADY_SENT)
+    assert ("Готово" in lost[0].decode(), len(api.to("/book"))) == (True, 1)
+
+
+async def test_a_client_that_drops_marks_can_repeat_a_request(sdk, api):
+    chat = Chat(sdk, keep=visible)
+    await chat.say("Здравствуйте")
+    assert await chat.say("482915") == await chat.regenerate()
+    await chat.say(PHONE)
+    assert (await chat.regenerate()).startswith(ALREADY_SENT)
+    assert (len(api.to("/status")), len(api.to("/book"))) == (1, 1)
+
+
+async def test_an_on_start_write_does_not_hold_up_a_twin(sdk, api, client, shop):
+    await client.publish(shop.replace("run: on_end", "run: on_start").replace('why: "{call.end_reason}", ', ""))
+    assert await Chat(sdk).say("Здравствуйте") == await Chat(sdk).say("Здравствуйте")
+    assert len(api.to("/log")) == 2
+
+
+@pytest.mark.parametrize("opening", ["fetched once", "made up", "one drops marks"])
+async def test_callers_with_one_opening_do_not_meet(sdk, api, opening):
+    first, second = Chat(sdk), Chat(sdk, keep=visible if opening == "one drops marks" else str)
+    if opening == "fetched once":
+        greeting = (await sdk.chat.completions.create(model="shop", messages=[])).choices[0].message.content
+        first.messages = second.messages = [{"role": "assistant", "content": greeting}]
+    elif opening == "made up":
+        first.messages = second.messages = [{"role": "user", "content": "Алло"}, {"role": "assistant", "content": "Да"}]
+    else:
+        await second.say("Здравствуйте")
+        await first.say("Здравствуйте")
+    await second.say("482915")
+    await first.say("482915")
+    await first.say(PHONE)
+    await second.say(PHONE)
+    assert [request.json["cart"] % 10 for request in api.to("/book")] == [2, 1]
+
+
+async def test_a_mark_is_never_a_piece_of_its_own_and_metadata_keeps_its_digits(client):
+    body = b'{"model":"shop","stream":true,"messages":[],"metadata":{"note":1.10}}'
+    got = await client("POST", "/v1/chat/completions", data=body, headers={"Content-Type": "application/json"})
+    assert re.findall('"content":"([\u2061-\u2064]*)([^"]+)"}', got.body.decode())[0][1] == "Назовите номер заказа."
+    assert b'"note":1.10' in (await client("GET", f"/api/conversations/{got.headers['X-Minutka-Conversation']}")).body
 
 
 async def test_an_edited_message_keeps_what_was_said_before_it(sdk, api):
@@ -95,7 +180,7 @@ async def test_models_greeting_and_errors(sdk):
     assert [model.id async for model in sdk.models.list()] == ["shop"]
     assert (await sdk.models.retrieve("shop")).id == "shop"
     greeting = await sdk.chat.completions.create(model="shop", messages=[{"role": "system", "content": "x"}])
-    assert greeting.choices[0].message.content == "Назовите номер заказа."
+    assert visible(greeting.choices[0].message.content) == "Назовите номер заказа."
     with pytest.raises(openai.NotFoundError, match="no agent"):
         await sdk.chat.completions.create(model="gpt", messages=[{"role": "user", "content": "x"}], stream=True)
 
@@ -111,16 +196,6 @@ async def test_a_retry_with_a_key_is_one_turn_and_leaves_nothing_for_a_twin(sdk,
     await first.say(PHONE)
     assert [request.json["cart"] % 10 for request in api.to("/book")] == [2, 1]
     assert len((await client.ok("GET", "/api/conversations"))["conversations"]) == 2
-
-
-@pytest.mark.parametrize("headers", [{"X-Conversation-Id": "a"}, {"X-Stainless-Retry-Count": "1"}])
-async def test_a_retry_with_no_key_gets_the_first_answer(sdk, api, headers):
-    chat = Chat(sdk, extra_headers=headers)
-    await chat.say("Здравствуйте")
-    answer = await chat.say(f"заказ 482915, телефон {PHONE}")
-    del chat.messages[-2:]
-    assert await chat.say(f"заказ 482915, телефон {PHONE}") == answer
-    assert len(api.to("/book")) == 1
 
 
 async def test_a_greeting_in_the_history_does_not_take_anothers_conversation(sdk, client):

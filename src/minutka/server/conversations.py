@@ -12,6 +12,7 @@ from uuid import uuid4
 from sqlalchemy.exc import OperationalError
 
 from minutka import exact_json
+from minutka.errors import MinutkaError
 from minutka.exact_json import Json, as_text
 from minutka.server.agents import Agents
 from minutka.server.held import HeldConversation
@@ -22,7 +23,7 @@ from minutka.store.conversations import Leased, Turn
 from minutka.store.database import Database
 
 MAX_WAITING = 20
-MAX_VARIABLES = 100_000
+_MAX_VARIABLES = 100_000
 _LONGEST_WAIT = 60
 _log = logging.getLogger(__name__)
 
@@ -61,10 +62,10 @@ class Conversations:
     ) -> AsyncIterator[HeldConversation]:
         """A new conversation, held. If one with this `id` exists, that one is held, as `hold` would."""
         edition, given = await self._agents.edition(agent, draft), dict(variables or {})
+        if len(exact_json.encode(given)) > _MAX_VARIABLES:
+            raise Refusal(413, "the starting variables are larger than the limit of 100 kB")
         with self._options.runtime() as runtime:
             call = runtime.conversation(edition.agent, given, id=id, voice=voice)
-        if len(exact_json.encode(given)) > MAX_VARIABLES:
-            raise Refusal(413, "the starting variables are larger than the limit of 100 kB")
         number = given.get("call.to" if outbound else "call.from")
         line = None if number is None else as_text(number)
         leased = Leased(call.id, uuid4().hex, edition.source, call.snapshot(), turns=0, line=line)
@@ -151,9 +152,9 @@ async def _settle(held: HeldConversation) -> None:
     """The lease is kept until a write or an ending that an interruption left in flight is stored."""
     held.one_turn = True
     try:
-        async for _ in held.settle() if held.has_lease else held.call.settle():
+        async for _ in held.settle() if held.can_store else held.call.settle():
             pass
-    except (Refusal, OperationalError):
+    except (MinutkaError, OperationalError):
         _log.warning("an interrupted turn could not be stored", extra={"conversation": held.id})
 
 

@@ -5,13 +5,18 @@ import logging
 import time
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
+
+from sqlalchemy import Connection
 
 from minutka.agent.agent import Agent
 from minutka.dialog.conversation import Conversation
 from minutka.dialog.events import Ended, Event, Said
 from minutka.dialog.expecting import Progress
 from minutka.dialog.runtime import Runtime
+from minutka.dialog.state import read_snapshot
+from minutka.errors import MinutkaError
 from minutka.exact_json import Json, as_text
 from minutka.server import metrics
 from minutka.server.refusals import Refusal
@@ -21,22 +26,13 @@ from minutka.store.conversations import Leased, Turn
 from minutka.store.database import Database
 from minutka.store.history import searchable
 
+Guard = Callable[[Connection], None]
 _LONGEST_SEARCH = 20_000
 _log = logging.getLogger(__name__)
 
 
 def event_as_json(event: Event) -> dict[str, Json]:
     return {"type": event.type} | {name: getattr(event, name) for name in event.__slots__}
-
-
-@dataclass(frozen=True)
-class Resent:
-    """A message from a client that sends the whole history each time."""
-
-    earlier: str
-    """All that the caller said before the last reply that the client has."""
-    is_keyed: bool
-    """The client chose the key. Otherwise a turn that was cut short is made again when it is asked for again."""
 
 
 class HeldConversation:
@@ -53,9 +49,11 @@ class HeldConversation:
         self.has_lease = True
         self.one_turn = False
         """The lease is given up along with the next whole turn, which saves a transaction."""
+        self.before_writing: Guard | None = None
+        """Runs in the transaction before the first write. If it raises, nothing is sent and the turn is dropped."""
+        self._veto: MinutkaError | None = None
         self._turns, self._wait = leased.turns, leased.wait
         self._ended = leased.has_ended
-        self._notes: list[Json] = []
         self._saving = asyncio.Lock()
         self._unsaved = False
 
@@ -75,18 +73,15 @@ class HeldConversation:
     def end_reason(self) -> str | None:
         return self.call.end_reason
 
+    @property
+    def can_store(self) -> bool:
+        return self.has_lease and not self._veto
+
     def start(self, key: str | None = None) -> AsyncGenerator[Event]:
         return self._recorded(self.call.start(), None, key)
 
-    def reply(self, text: str, key: str | None = None, resent: Resent | None = None) -> AsyncGenerator[Event]:
-        events = self.call.reply(self._not_yet_heard(resent.earlier, text) if resent else text)
-        return self._recorded(events, text.encode(errors="replace").decode(), key, not resent or resent.is_keyed)
-
-    def _not_yet_heard(self, earlier: str, text: str) -> str:
-        """A client that got no reply to some words sends them again, in front of the next ones."""
-        heard = " ".join(line.text for line in self.call.transcript if line.role == "caller")
-        whole = f"{earlier} {text}".strip()
-        return whole[len(heard) + 1 :] if len(heard) > len(earlier) and whole.startswith(f"{heard} ") else text
+    def reply(self, text: str, key: str | None = None, keyed_if_cut: bool = True) -> AsyncGenerator[Event]:
+        return self._recorded(self.call.reply(text), text.encode(errors="replace").decode(), key, keyed_if_cut)
 
     def finish(self, reason: str = "hangup") -> AsyncGenerator[Event]:
         return self._recorded(self.call.finish(reason), None, None)
@@ -101,10 +96,6 @@ class HeldConversation:
         self.call.heard(characters)
         self._unsaved = True
 
-    def note(self, event: dict[str, Json]) -> None:
-        """Adds an entry, which needs a `type`, to the trace of the turn that is stored next."""
-        self._notes.append(event)
-
     async def _recorded(
         self, events: AsyncGenerator[Event], text: str | None, key: str | None, keyed_if_cut: bool = True
     ) -> AsyncGenerator[Event]:
@@ -113,11 +104,12 @@ class HeldConversation:
         try:
             async with aclosing(events):
                 async for event in events:
+                    if self._veto:
+                        raise self._veto
                     self._trace(trace, event, time.perf_counter() - clock, is_reply=text is not None)
                     yield event
             whole = True
         finally:
-            trace, self._notes = trace + self._notes, []
             key = key if whole or keyed_if_cut else None
             turn = Turn(0, started, key, text, trace) if trace or text is not None or key else None
             if turn or self._unsaved:
@@ -139,20 +131,40 @@ class HeldConversation:
             )
         trace.append(event_as_json(event) | {"at": round(elapsed, 4)})
 
-    async def _checkpoint(self, _: Conversation) -> None:
-        await self._save(None, keep_lease=True)
+    async def _checkpoint(self, call: Conversation) -> None:
+        # The on_start requests are the conversation's own, whatever the caller has asked for.
+        is_guarded = self.before_writing and read_snapshot(call.snapshot()).started
+        if not self._veto:
+            await self._save(None, keep_lease=True, guard=self.before_writing if is_guarded else None)
 
-    async def _save(self, turn: Turn | None, keep_lease: bool) -> None:
+    async def _save(self, turn: Turn | None, keep_lease: bool, guard: Guard | None = None) -> None:
         async with self._saving:
+            if self._veto:
+                raise self._veto
             turn = turn and replace(turn, number=self._turns)
             progress, self._unsaved = self._progress(turn), False
-            if not await self._database.write_at_once(stored.save, self.leased, progress, keep_lease):
+            save = partial(stored.save, leased=self.leased, progress=progress, keep_lease=keep_lease)
+            if not await (self._guarded(guard, save) if guard else self._database.write_at_once(save)):
                 self.has_lease = False
                 raise Refusal(503, "the conversation was deleted or taken over, so this turn was not stored; try again")
             self._turns, self.has_lease = progress.turns, keep_lease
             self._ended = progress.end_reason is not None
         if progress.deliver:
             self._deliver(self.id)
+
+    async def _guarded(self, guard: Guard, save: Callable[[Connection], bool]) -> bool:
+        def both(connection: Connection) -> bool:
+            if is_saved := save(connection):
+                guard(connection)
+            return is_saved
+
+        try:
+            is_saved = await self._database.write(both)
+        except MinutkaError as veto:
+            self._veto = veto
+            raise
+        self.before_writing = None
+        return is_saved
 
     def _progress(self, turn: Turn | None) -> stored.Progress:
         call = self.call

@@ -58,9 +58,6 @@ class History:
         results = dict.fromkeys(name for agent in agents for name in agent.definition.results)
         return list(results), list(dict.fromkeys(name for agent in agents for name in agent.variables))
 
-    async def exists(self, id: str) -> bool:
-        return await self._database.read(stored.one, id) is not None
-
     async def get(self, id: str) -> dict[str, Json]:
         row = await self._database.read(stored.one, id)
         if row is None:

@@ -22,6 +22,11 @@ class NoConversation(Refusal):
         super().__init__(404, f"there is no conversation {id}")
 
 
+class HasEnded(Refusal):
+    def __init__(self, reason: str) -> None:
+        super().__init__(409, f"the conversation has ended ({reason})")
+
+
 class JsonResponse(Response):
     media_type = "application/json"
 

@@ -13,8 +13,8 @@ from minutka.dialog.events import Event
 from minutka.errors import MinutkaError
 from minutka.exact_json import Json
 from minutka.server.conversations import AlreadyDone, Conversations
-from minutka.server.held import HeldConversation, Resent, event_as_json
-from minutka.server.refusals import Refusal
+from minutka.server.held import HeldConversation, event_as_json
+from minutka.server.refusals import HasEnded, Refusal
 
 Holding = AbstractAsyncContextManager[HeldConversation]
 Act = Callable[[HeldConversation], AsyncGenerator[Event]]
@@ -34,7 +34,6 @@ class Answer:
 class RunningTurn:
     def __init__(self, id: str, holding: Holding, act: Act, text: str | None = None) -> None:
         self.id, self.events, self._text = id, list[Json](), text
-        self.held: HeldConversation | None = None
         self._stirred = asyncio.Event()
         self._speaking: asyncio.Task[None] | None = None
         self.task = asyncio.create_task(self._run(holding, act))
@@ -74,7 +73,7 @@ class RunningTurn:
     async def _run(self, holding: Holding, act: Act) -> None:
         try:
             async with holding as held:
-                self.id, self.held, held.one_turn = held.id, held, True
+                self.id, held.one_turn = held.id, True
                 self._speaking = asyncio.create_task(self._collect(act(held)))
                 await asyncio.wait([self._speaking])
                 if not self._speaking.cancelled():
@@ -108,23 +107,26 @@ class Turns:
         """Open a conversation and greet. With an `id`, doing so again gives the same conversation and greeting."""
         key = id and _OPENING
         holding = self._conversations.begin(agent, variables, channel=channel, draft=draft, id=id, key=key)
-        return self._run(id or "", holding, lambda held: held.start(key))
+        return self.run(id or "", holding, lambda held: held.start(key))
 
-    def open_with(
-        self, text: str, agent: str, variables: Mapping[str, Json], *, channel: str, id: str | None, key: str | None
-    ) -> RunningTurn:
-        """Open a conversation in which the caller speaks first."""
+    def reply(self, id: str, text: str, key: str | None = None) -> RunningTurn:
         key = key and f"key:{key}"
-        return self._reply(
-            id or "", self._conversations.begin(agent, variables, channel=channel, id=id, key=key), text, key
-        )
 
-    def reply(self, id: str, text: str, key: str | None = None, resent: Resent | None = None) -> RunningTurn:
-        key = key and f"key:{key}"
-        return self._reply(id, self._conversations.hold(id, key), text, key, resent)
+        def act(held: HeldConversation) -> AsyncGenerator[Event]:
+            if held.end_reason:
+                raise HasEnded(held.end_reason)
+            return held.reply(text, key)
+
+        return self.run(id, self._conversations.hold(id, key), act, text)
 
     def finish(self, id: str, reason: str = "hangup") -> RunningTurn:
-        return self._run(id, self._conversations.hold(id), lambda held: held.finish(reason))
+        return self.run(id, self._conversations.hold(id), lambda held: held.finish(reason))
+
+    def run(self, id: str, holding: Holding, act: Act, text: str | None = None) -> RunningTurn:
+        """`text` is the caller's message, which a repeat under the same key must match."""
+        turn = RunningTurn(id, holding, act, text)
+        self._keep(turn.task)
+        return turn
 
     def outlive(self, work: Coroutine[object, None, T]) -> asyncio.Task[T]:
         """Work that goes on if its client disconnects, and that a graceful stop waits for."""
@@ -135,21 +137,6 @@ class Turns:
     async def drain(self, seconds: float) -> None:
         if self._running:
             await asyncio.wait(self._running, timeout=seconds)
-
-    def _reply(
-        self, id: str, holding: Holding, text: str, key: str | None, resent: Resent | None = None
-    ) -> RunningTurn:
-        def act(held: HeldConversation) -> AsyncGenerator[Event]:
-            if held.end_reason:
-                raise Refusal(409, f"the conversation has ended ({held.end_reason})")
-            return held.reply(text, key, resent)
-
-        return self._run(id, holding, act, text)
-
-    def _run(self, id: str, holding: Holding, act: Act, text: str | None = None) -> RunningTurn:
-        turn = RunningTurn(id, holding, act, text)
-        self._keep(turn.task)
-        return turn
 
     def _keep(self, task: asyncio.Task[object]) -> None:
         self._running.add(task)

@@ -1,85 +1,61 @@
-"""Ties a reply given through the chat completions API to the conversation that it came from."""
+"""How a conversation that is held through the chat completions API is found again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, select, update
 
+from minutka.store.database import insert_or_ignore
 from minutka.store.tables import chat_links, conversations
 
 _MOST_CANDIDATES = 200
-_CLOSED = "closed"
-_OPEN = select(chat_links).join(conversations)
-_OPEN = _OPEN.where(conversations.c.end_reason.is_(None), chat_links.c.claimed_by.is_(None))
+_L = chat_links.c
 
 
 @dataclass(frozen=True)
 class Link:
-    token: str
     conversation: str
+    mark: str
     scope: str
-    history: str
-    """A hash of all that the caller had said by then."""
-    reply: str
-    private: bool
-    """The conversation holds something that its words don't show, so it is not interchangeable with a twin."""
-    claimed_by: str | None = None
+    history: str | None
+    """A hash of all that the caller has said. None once the client has shown that it keeps marks."""
+    reply: str | None = None
+    """None while it is being made."""
+    private: bool = True
+    """The conversation may hold something that its words don't show, so it is not interchangeable with a twin."""
+    previous: str | None = None
+    """The history that its latest request answered."""
 
 
-def add(connection: Connection, link: Link, replayed: bool) -> Link:
-    """The link as stored. A conversation has one open link at most, or two callers could each claim one."""
-    own = chat_links.c.conversation == link.conversation
-    if replayed:
-        same = select(chat_links).where(own, chat_links.c.history == link.history, chat_links.c.reply == link.reply)
-        if row := connection.execute(same).first():
-            return Link(*row)
-    connection.execute(update(chat_links).where(own, chat_links.c.claimed_by.is_(None)).values(claimed_by=_CLOSED))
-    link = replace(link, private=link.private or _differs_from_a_twin(connection, link))
-    connection.execute(insert(chat_links), vars(link))
-    return link
+def add(connection: Connection, link: Link) -> None:
+    insert_or_ignore(connection, chat_links, **vars(link))
 
 
-def _differs_from_a_twin(connection: Connection, link: Link) -> bool:
-    """The same words can meet another version of the agent, or be understood in another way."""
-    own, twin = conversations.alias(), conversations
-    statement = _OPEN.join(own, own.c.id == link.conversation).where(
-        chat_links.c.history == link.history,
-        chat_links.c.reply == link.reply,
-        ~chat_links.c.private,
-        (twin.c.source != own.c.source) | (twin.c.variables != own.c.variables),
-    )
-    return connection.execute(statement.limit(1)).first() is not None
-
-
-def by_token(connection: Connection, token: str) -> Link | None:
-    row = connection.execute(select(chat_links).where(chat_links.c.token == token)).first()
+def marked(connection: Connection, mark: str, scope: str) -> Link | None:
+    row = connection.execute(select(chat_links).where(_L.mark == mark, _L.scope == scope)).first()
     return Link(*row) if row else None
 
 
-def unclaimed(connection: Connection, history: str) -> list[Link]:
-    statement = _OPEN.where(chat_links.c.history == history).order_by(conversations.c.started_at.desc())
+def open_at(connection: Connection, histories: Sequence[str]) -> list[Link]:
+    """Newest first."""
+    statement = select(chat_links).join(conversations).order_by(conversations.c.started_at.desc())
+    statement = statement.where(_L.history.in_(histories), conversations.c.end_reason.is_(None))
     return [Link(*row) for row in connection.execute(statement.limit(_MOST_CANDIDATES))]
 
 
-def claimed(connection: Connection, history: str, claimant: str) -> list[Link]:
-    statement = select(chat_links).where(chat_links.c.history == history, chat_links.c.claimed_by == claimant)
-    return [Link(*row) for row in connection.execute(statement.limit(2))]
+def hide(connection: Connection, link: Link) -> bool:
+    """From now on only its mark finds it. Returns False if a twin has just taken it."""
+    return bool(connection.execute(update(chat_links).where(_L.mark == link.mark).values(history=None)).rowcount)
 
 
-def close(connection: Connection, tokens: Sequence[str]) -> None:
-    """From now on only their tokens find these."""
-    still_open = chat_links.c.token.in_(tokens) & chat_links.c.claimed_by.is_(None)
-    connection.execute(update(chat_links).where(still_open).values(claimed_by=_CLOSED))
+def take(connection: Connection, link: Link, mark: str, previous: str, history: str) -> bool:
+    """Returns False if another request came first."""
+    unchanged = update(chat_links).where(_L.mark == link.mark, _L.history == link.history)
+    moved = unchanged.values(mark=mark, previous=previous, history=history, reply=None, private=True)
+    return bool(connection.execute(moved).rowcount)
 
 
-def is_plain(connection: Connection, history: str) -> bool:
-    kinds = select(chat_links.c.private).where(chat_links.c.history == history).distinct()
-    return list(connection.execute(kinds).scalars()) == [False]
-
-
-def claim(connection: Connection, token: str, claimant: str | None) -> bool:
-    """With no claimant, the claim is given back."""
-    statement = update(chat_links).where(chat_links.c.token == token)
-    if claimant:
-        statement = statement.where(chat_links.c.claimed_by.is_(None))
-    return bool(connection.execute(statement.values(claimed_by=claimant)).rowcount)
+def answer(connection: Connection, mark: str, history: str, reply: str, private: bool) -> None:
+    """Does nothing if a later request has already moved the link on."""
+    unchanged = update(chat_links).where(_L.mark == mark, _L.history == history)
+    connection.execute(unchanged.values(reply=reply, private=private))

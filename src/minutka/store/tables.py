@@ -142,13 +142,17 @@ deliveries = Table(
 chat_links = Table(
     "chat_links",
     metadata,
-    _column("token", Text, primary_key=True),
-    _owner(index=True),
+    _owner(primary_key=True),
+    _column("mark", Text, index=True),
     _column("scope", Text),
-    _column("history", Text, index=True),
-    _column("reply", Text),
+    _column("history", Text, nullable=True, index=True),
+    _column("reply", Text, nullable=True),
     _column("private", Boolean),
-    _column("claimed_by", Text, nullable=True),
+    _column("previous", Text, nullable=True),
+)
+
+chat_writes = Table(
+    "chat_writes", metadata, _column("request", Text, primary_key=True), _owner(index=True), _column("at", Double)
 )
 
 credentials = Table(

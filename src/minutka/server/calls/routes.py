@@ -15,7 +15,7 @@ from minutka.exact_json import Json
 from minutka.server.calls.calls import Calls
 from minutka.server.calls.lines import Lines
 from minutka.server.calls.socket import BrowserLine
-from minutka.server.chat_threads import digest
+from minutka.server.digest import digest
 from minutka.server.refusals import JsonResponse, Refusal
 from minutka.server.routes.common import Body, starting_variables
 from minutka.server.routes.conversations import IdempotencyKey

@@ -12,7 +12,6 @@ from minutka import exact_json
 from minutka.errors import MinutkaError
 from minutka.exact_json import Json
 from minutka.server.calls.calls import Calls
-from minutka.server.conversations import MAX_VARIABLES
 from minutka.server.refusals import Refusal, describe
 from minutka.voice.events import VoiceEvent
 
@@ -99,6 +98,6 @@ class BrowserLine:
 
 def _read(text: str) -> dict[str, Json]:
     with suppress(msgspec.DecodeError, RecursionError):
-        if len(text) <= MAX_VARIABLES and isinstance(message := exact_json.decode(text), dict):
+        if isinstance(message := exact_json.decode(text), dict):
             return message
-    raise Refusal(422, "a text message must be a JSON object of up to 100 kB")
+    raise Refusal(422, "a text message must be a JSON object")

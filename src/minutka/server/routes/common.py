@@ -9,7 +9,6 @@ from starlette.responses import StreamingResponse
 
 from minutka import exact_json
 from minutka.exact_json import Json
-from minutka.server.conversations import MAX_VARIABLES
 from minutka.server.refusals import Refusal
 from minutka.server.service import Service
 
@@ -25,15 +24,15 @@ def service_of(connection: HTTPConnection) -> Service:
 
 
 async def starting_variables(request: Request) -> dict[str, Json]:
-    """Read again from the raw body, since the framework's parser would round their numbers."""
-    raw = await request.body()
-    if len(raw) > MAX_VARIABLES:
-        raise Refusal(413, "the starting variables are larger than the limit of 100 kB")
+    return await exact_field(request, "variables")
+
+
+async def exact_field(request: Request, name: str) -> dict[str, Json]:
+    """Read again from the raw body, since the framework's parser would round its numbers."""
     try:
-        variables: dict[str, Json] = exact_json.decode(raw).get("variables", {})
+        return exact_json.decode(await request.body()).get(name) or {}
     except (msgspec.DecodeError, RecursionError) as error:
         raise Refusal(422, f"the body is not JSON: {error}") from None
-    return variables
 
 
 def event_stream(data: AsyncIterator[str]) -> StreamingResponse:

@@ -1,6 +1,5 @@
 """Every published agent as an OpenAI-compatible model."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator
 from typing import Annotated
@@ -10,10 +9,10 @@ from fastapi import APIRouter, Header, Request, Response
 
 from minutka import exact_json
 from minutka.exact_json import Json
-from minutka.server.chat_exchange import Completion, Exchange
+from minutka.server.chat.exchange import Exchange
+from minutka.server.chat.thread import Completion, Thread
 from minutka.server.refusals import JsonResponse, Refusal, describe
-from minutka.server.routes.common import event_stream, service_of
-from minutka.server.turns import RunningTurn
+from minutka.server.routes.common import event_stream, exact_field, service_of
 from minutka.store.agents import StoredAgent
 
 router = APIRouter(prefix="/v1", tags=["OpenAI-compatible"])
@@ -44,40 +43,33 @@ async def complete(
     x_conversation_id: Annotated[str | None, Header(description="Any text that is unique to one call")] = None,
     idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
 ) -> Response:
-    retried = request.headers.get("x-stainless-retry-count", "0") != "0"  # OpenAI's own clients count their tries
-    exchange = Exchange(service_of(request), body, request.scope["holder"], idempotency_key or None, retried)
-    turn = await exchange.begin(x_conversation_id)
+    thread = Thread(body, await exact_field(request, "metadata"), request.scope["holder"], idempotency_key or None)
+    exchange = Exchange(service_of(request), thread, x_conversation_id)
+    await exchange.begin()
     head = {"id": f"chatcmpl-{uuid4().hex}", "created": int(time.time()), "model": body.model}
     if body.stream:
-        await turn.begun()
-        response: Response = event_stream(_chunks(head, turn, exchange.ending, not idempotency_key))
+        response: Response = event_stream(_chunks(head, exchange, interruptible=not idempotency_key))
     else:
-        ending = await asyncio.shield(exchange.ending)
-        message = {"role": "assistant", "content": (await turn.answer()).text + ending}
+        message = {"role": "assistant", "content": "".join([piece async for piece in exchange.pieces()])}
         choice = {"index": 0, "message": message, "finish_reason": "stop"}
         response = JsonResponse(head | {"object": "chat.completion", "choices": [choice]})
-    response.headers["X-Minutka-Conversation"] = turn.id
+    response.headers["X-Minutka-Conversation"] = exchange.turn.id
     return response
 
 
-async def _chunks(
-    head: Json, turn: RunningTurn, ending: "asyncio.Task[str]", interruptible: bool
-) -> AsyncIterator[str]:
+async def _chunks(head: Json, exchange: Exchange, interruptible: bool) -> AsyncIterator[str]:
     def chunk(delta: Json, finish: str | None = None) -> str:
         choice = {"index": 0, "delta": delta, "finish_reason": finish}
         return exact_json.dumps(head | {"object": "chat.completion.chunk", "choices": [choice]})
 
     try:
         yield chunk({"role": "assistant", "content": ""})
-        async for event in turn.stream():
-            if event["type"] == "say":
-                yield chunk({"content": event["text"]})
-        if token := await asyncio.shield(ending):
-            yield chunk({"content": token})
+        async for piece in exchange.pieces():
+            yield chunk({"content": piece})
         yield chunk({}, "stop")
         yield "[DONE]"
     except Exception as error:
         yield exact_json.dumps(describe(error)[1])
     finally:
         if interruptible:
-            turn.interrupt()  # a voice client closes the stream when the caller barges in
+            exchange.turn.interrupt()  # a voice client closes the stream when the caller barges in

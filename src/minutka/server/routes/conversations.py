@@ -9,7 +9,7 @@ from pydantic import Field
 from minutka import exact_json
 from minutka.dialog.conversation import MAX_MESSAGE
 from minutka.exact_json import Json
-from minutka.server.chat_threads import digest
+from minutka.server.digest import digest
 from minutka.server.refusals import JsonResponse, describe
 from minutka.server.routes.common import Body, event_stream, service_of, starting_variables
 from minutka.server.turns import Answer, RunningTurn

@@ -95,18 +95,27 @@ def upgrade() -> None:
     )
     op.create_table(
         "chat_links",
-        sa.Column("token", sa.Text(), nullable=False),
         sa.Column("conversation", sa.Text(), nullable=False),
+        sa.Column("mark", sa.Text(), nullable=False),
         sa.Column("scope", sa.Text(), nullable=False),
-        sa.Column("history", sa.Text(), nullable=False),
-        sa.Column("reply", sa.Text(), nullable=False),
+        sa.Column("history", sa.Text(), nullable=True),
+        sa.Column("reply", sa.Text(), nullable=True),
         sa.Column("private", sa.Boolean(), nullable=False),
-        sa.Column("claimed_by", sa.Text(), nullable=True),
+        sa.Column("previous", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["conversation"], ["conversations.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("token"),
+        sa.PrimaryKeyConstraint("conversation"),
     )
-    op.create_index(op.f("ix_chat_links_conversation"), "chat_links", ["conversation"], unique=False)
+    op.create_index(op.f("ix_chat_links_mark"), "chat_links", ["mark"], unique=False)
     op.create_index(op.f("ix_chat_links_history"), "chat_links", ["history"], unique=False)
+    op.create_table(
+        "chat_writes",
+        sa.Column("request", sa.Text(), nullable=False),
+        sa.Column("conversation", sa.Text(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["conversation"], ["conversations.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("request"),
+    )
+    op.create_index(op.f("ix_chat_writes_conversation"), "chat_writes", ["conversation"], unique=False)
     op.create_table(
         "deliveries",
         sa.Column("conversation", sa.Text(), nullable=False),
