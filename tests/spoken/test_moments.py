@@ -76,6 +76,11 @@ from minutka.spoken import hear_date, hear_time
         ("wait a second", ""),
         ("on 5th Avenue", ""),
         ("first, I need a table", ""),
+        ("a week on Friday", ""),
+        ("Friday week", ""),
+        ("for a week on Friday", "2027-01-08"),
+        ("накануне пятницы", ""),
+        ("за день до пятницы", ""),
     ],
 )
 def test_dates(text, days, locale):
@@ -151,6 +156,8 @@ def test_dates(text, days, locale):
         ("for 4 people on March 3rd at 7 pm", "19:00"),
         ("for 4 people", ""),
         ("2027-01-05T10:00", "10:00"),
+        ("минут через двадцать", "12:20"),
+        ("через часик", "13:00"),
     ],
 )
 def test_times(text, times, locale):

@@ -135,3 +135,11 @@ async def test_a_sure_pick_still_needs_ground_in_the_callers_words(words, asked,
     model = Believer({label: {option: 0.99} for label, option in believed.items()})
     wanted = {name: Variable(description=name.title(), choices=["1", "2"]) for name in ("desks", "screens")}
     assert await hear(model, words, asked, food=Variable(description="Catering", type="boolean"), **wanted) == taken
+
+
+@pytest.mark.parametrize(
+    ("words", "stored"),
+    [("сто двадцать пять", "125"), ("forty two", "42"), ("Seven", "Seven"), ("Два гуся", "Два гуся")],
+)
+async def test_a_number_in_words_is_stored_in_figures_whatever_the_description(words, stored):
+    assert await hear(Writer({"value": words}), words, "value", value="Your entry") == {"value": stored}

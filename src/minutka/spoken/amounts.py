@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from minutka import exact_json
 from minutka.spoken.cardinals import longest_cardinal
-from minutka.spoken.hearing import Hearing, Locale, Mention, conclude, corrects
+from minutka.spoken.hearing import Hearing, Locale, Mention, conclude, corrects, standing
 from minutka.spoken.lexicon import numbers
 from minutka.spoken.moments import find_moments
 from minutka.spoken.runs import is_pronoun
@@ -23,6 +23,7 @@ AMOUNT_WORDS = frozenset({"half", "пол", "половина", "половин�
     numbers.CARDINALS, numbers.SCALES, numbers.COLLECTIVES, numbers.MULTIPLES, numbers.ONE_AND_A_HALF
 )
 """The words that an amount can start with."""
+_JOINING = ("and", "plus", "with", "и", "плюс", "с")
 _SIGNS = ("$", "€", "£")
 
 
@@ -181,18 +182,42 @@ def hear_integer(text: str, locale: Locale) -> Hearing[int]:
     said = read(text)
     amounts = find_amounts(said, locale)
     pairs = set(pairwise(said.words))
+    if tuple(said.words[: said.size]) in numbers.NONE:
+        return Hearing((0,), "", True)
     if not amounts and not numbers.ALONE.isdisjoint(pairs) and said.size < 4:
         return Hearing((1,), "", True)
     if not numbers.COMPANIONS.isdisjoint(pairs):
         return Hearing(rest=text)
     # Sums and phones count only when there is nothing else.
     counts = [each for each, is_money in amounts if not is_money and each.values[0] < _SHORTEST_PHONE]
-    counts = counts or [each for each, _ in amounts]
+    counts = _without_scales(said, counts) or [each for each, _ in amounts]
     mentions = [
         Mention(each.start, each.end, tuple(int(value) for value in each.values if value == int(value)))
         for each in counts
     ]
-    return conclude(said, mentions, numbers.THINGS)
+    marks = (Mention(at, at + 1, (numbers.MARKS[word],)) for at, word in enumerate(said.words) if word in numbers.MARKS)
+    hearing = conclude(said, mentions or list(marks), numbers.THINGS)
+    if hearing.values and (party := _whole_party(said, standing(said, mentions))):
+        return Hearing(tuple(dict.fromkeys((*hearing.values, party))), hearing.rest)
+    return hearing
+
+
+def _without_scales(said: Utterance, counts: list[Mention[Decimal]]) -> list[Mention[Decimal]]:
+    """The 5 of "4 out of 5" is not the answer."""
+    scales = {last for first, last in pairwise(counts) if said.words[first.end : last.start] in (["out", "of"], ["из"])}
+    return [count for count in counts if count not in scales]
+
+
+def _whole_party(said: Utterance, mentions: list[Mention[int]]) -> int | None:
+    """The sum of people who were counted apart: "two adults and a child"."""
+    words, ends = said.words, {mention.end for mention in mentions}
+    uncounted = sum(
+        word in numbers.CHILDREN and at not in ends and words[at - 1 - (words[at - 1] == "a")] in _JOINING
+        for at, word in enumerate(words)
+    )
+    people = [mention for mention in mentions if words[mention.end] in numbers.PEOPLE or len(mentions) == 1]
+    kinds = {words[mention.end][:4] for mention in people}
+    return sum(mention.values[0] for mention in people) + uncounted if people and len(kinds) + uncounted > 1 else None
 
 
 def _as_json(value: Decimal) -> int | float:

@@ -27,6 +27,9 @@ T = TypeVar("T")
 _FURTHEST_PART = 12
 _LOOSE_NUMBER = pattern(rf"(?<!\d )(?:{OPENS}|(?<=# - )){COUNT}(?:(?=- #)|{CLOSES}){NO_NOUN}(?!w?\d)")
 _PERIOD = re.compile(r"(?:en(?!5)|ru)\d|(?:next|last) (?:week|month|year) |[no]\d+ wd|after (?:next )?\s*$")
+_COUNTED_FROM = re.compile(
+    r"(?:(?<!for )\b(?:a|one|two) weeks? on|\bза (?:\w+ )?(?:день|дня|дней|недел\w+) до|накануне)$"
+)
 _CAN_BE_A_MOMENT = pattern(r"(?:w?\d|[gno]\d|wd|rel|to?ni|this|half|chas|noon|midn|day|week|month|year|hour)")
 
 
@@ -159,6 +162,13 @@ def _unless_a_bound(said: Utterance, mention: Mention[T]) -> Mention[T]:
     return replace(mention, values=()) if before and before[-1] in BOUNDS else mention
 
 
+def _is_counted_from(said: Utterance, mention: Mention[date]) -> bool:
+    """Whether the caller means some other day: "a week on Friday", "Friday week", «за день до пятницы»."""
+    before = " ".join(said.words[max(mention.start - 4, 0) : mention.start])
+    is_a_week_on = said.words[mention.end] == "week" and not said.pauses_before(mention.end)
+    return is_a_week_on or _COUNTED_FROM.search(before) is not None
+
+
 def hear_date(text: str, locale: Locale) -> Hearing[date]:
     said = read(text)
     dates = find_moments(said, locale).dates
@@ -169,6 +179,8 @@ def hear_date(text: str, locale: Locale) -> Hearing[date]:
             f"{SYMBOLS.get(said.words[at])} {SYMBOLS.get(said.words[at + 1], said.words[at + 1])} "
         ):
             return Hearing(rest=text)
+    if any(_is_counted_from(said, mention) for mention in dates):
+        return Hearing(rest=text)
     return conclude(said, [_unless_a_bound(said, mention) for mention in dates])
 
 

@@ -92,6 +92,7 @@ def _from_now(match: re.Match[str], locale: Locale) -> Clock:
 
 Rule = tuple[re.Pattern[str], Callable[[re.Match[str], Locale], Clock]]
 TIME_RULES: tuple[Rule, ...] = (
+    (pattern(rf"(?<!\d )minute through (?P<hours>)(?P<minutes>{COUNT})"), _from_now),
     (pattern(rf"(?:through|in) (?=(?:\w+ ){{0,3}}(?:chasa?|hour|halfhour|minute) )(?P<hours>halfhour |half a hour "
              rf"|(?:{COUNT}|a |(?:a )?couple (?:of )?|hourandhalf )?(?:and a half )?(?:chasa?|hour) "
              r"(?:and a half )?)?"

@@ -2,7 +2,10 @@
 
 import re
 
-from minutka.spoken import Hearing, Locale, hear_digits, hear_integer, hear_phone
+from minutka.agent.words import words
+from minutka.exact_json import as_text
+from minutka.spoken import Hearing, Locale, hear_digits, hear_integer, hear_number, hear_phone
+from minutka.spoken.amounts import AMOUNT_WORDS
 from minutka.understanding.form import Field
 
 NUMBER_KINDS = ("digits", "phone", "integer")
@@ -41,6 +44,13 @@ def in_figures(field: Field, text: str, locale: Locale, whole: str = "") -> str 
         return digits if len(digits) in _PHONE_SIZES else None
     longer = [number for number in hear_digits(whole, locale).values if digits in number] if not length else []
     return text if is_code else digits if not longer or digits in longer else None
+
+
+def spelled_number(text: str, locale: Locale) -> str | None:
+    """No API wants «сто двадцать пять», whatever the description. One English word may be a name: "Seven"."""
+    hearing = hear_number(text, locale)
+    is_spelled = AMOUNT_WORDS.issuperset(words(text)) and (" " in text or not text.isascii())
+    return as_text(hearing.values[0]) if is_spelled and len(hearing.values) == 1 else None
 
 
 def dictated(field: Field, text: str, locale: Locale, so_far: str) -> Hearing[str]:

@@ -10,7 +10,7 @@ from minutka.understanding.beliefs import Value, sorted_into_fields, weighed
 from minutka.understanding.changes import changed, changed_by_rule, in_dictionary_form
 from minutka.understanding.cues import disowned, russian_preposition, russian_verb
 from minutka.understanding.deciding import decide
-from minutka.understanding.figures import NUMBER_KINDS, dictated, in_figures, stated_length
+from minutka.understanding.figures import NUMBER_KINDS, dictated, in_figures, spelled_number, stated_length
 from minutka.understanding.form import Field, form_of
 from minutka.understanding.spans import Span, Utterance
 from minutka.understanding.turn import Turn
@@ -69,6 +69,8 @@ async def _text(model: Model, turn: Turn, field: Field, value: Value) -> str | N
         return field.options[value]
     if field.variable.type is None and field.kind in NUMBER_KINDS:
         return in_figures(field, value.text, turn.locale, turn.utterance.text)
+    if field.variable.type is None and field.kind == "text" and (figures := spelled_number(value.text, turn.locale)):
+        return figures
     governor = russian_preposition(turn.utterance, value) or russian_verb(turn.utterance, value)
     if field.kind == "text" and governor:
         return await in_dictionary_form(model, governor, value.text)

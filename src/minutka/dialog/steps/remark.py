@@ -3,6 +3,7 @@
 import re
 
 from minutka import spoken
+from minutka.agent.plan.echoes import echoed_reply
 from minutka.agent.words import words as split_words
 from minutka.dialog.call import Call
 from minutka.dialog.consent import answer_to, plain_answer
@@ -18,6 +19,8 @@ class Remark:
         self.before_goodbye = rest = cues.GOODBYE.sub("", words)
         self.answer = answer_to(call, question, rest) if question else plain_answer(call, rest)
         """A yes or a no with nothing else."""
+        if self.answer is None and call.state.walk.awaiting in ("opening", "reply"):
+            self.answer = echoed_reply(rest, call.last_words)
         self.says_goodbye = self.has(cues.GOODBYE)
         self.is_question = words.endswith("?")
         self.is_short = len(split_words(words)) <= _SHORT and not any(map(str.isdigit, words))

@@ -23,7 +23,7 @@ _UNSURE = """maybe|perhaps|probably|possibly|guess|suppose|not sure|not certain|
 |whatever|i'm good|i'm fine|i'm ok|i'm okay|ok so|okay so|может|возможно|наверное|наверно|вроде|кажется|не знаю
 |не уверен|не уверена|не помню|не понял|не поняла|не понимаю|ли|подождите|погодите|стоп|подумаю|подумать|если|или
 |почти|скорее|вряд|да ладно|да ну|да уж|да ты что|да вы что|да что вы|все равно|не важно|не слышу|не расслышал
-|не расслышала"""
+|не расслышала|да не знаю"""
 
 
 def _phrases(text: str) -> list[tuple[str, ...]]:
@@ -54,4 +54,4 @@ WEIGHTLESS = (
 # A yes followed by one of these has a condition or a change in it.
 RESERVATIONS = listed("""but though although however except only actually instead change make not don't can't
         cancel bye goodbye rather но только хотя однако кроме лучше вместо поменяйте измените исправьте отмените
-        не""")
+        не ошиблись""")

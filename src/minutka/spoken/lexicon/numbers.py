@@ -147,5 +147,14 @@ COMPANIONS = frozenset({
     ("me", "and"), ("and", "me"), ("myself", "and"), ("and", "myself"), ("plus", "me"), ("me", "plus"), ("me", "with"),
     ("я", "и"), ("я", "плюс"), ("плюс", "я"), ("со", "мной"), ("я", "с"),
 })  # fmt: skip
+CHILDREN = listed("child kid baby toddler infant ребенок ребенком ребенка малыш малышом")
+PEOPLE = CHILDREN | listed("adult adults children kids взрослый взрослых детей детьми")
+NONE = frozenset({("none",), ("ни", "одного"), ("ни", "одной"), ("нисколько",)})
+# Marks, as in «на троечку».
+MARKS = {
+    stem + end: mark
+    for mark, stem in enumerate(("единичк", "двоечк", "троечк", "четверочк", "пятерочк"), 1)
+    for end in "ау"
+} | {word: int(digit) for word, digit in DIGIT_NAMES.items()}
 ALONE = frozenset({("just", "me"), ("only", "me"), ("just", "myself"), ("только", "я")})
 FRACTIONS = listed("quarter quarters thirds fifths четверти трети треть пятых")
