@@ -69,8 +69,7 @@ class WeighingMeter(Meter):
 async def play(case: Case, settings: Settings, model: OpenedModel, hear: Hear | None) -> Played:
     meter, played = (WeighingMeter if model.embedded else Meter)(model), Played(case)
     async with aclosing(StandIn(settings, case.agent, case.api, live=False)) as api:
-        runtime = Runtime(settings, meter)  # not entered, because leaving it would close the model
-        runtime._services.sender = api
+        runtime = Runtime(settings, meter, api)  # not entered, because leaving it would close the model
         call = runtime.conversation(case.agent, voice=bool(hear))
         await _turn(call.start(), played)
         for line in case.says:

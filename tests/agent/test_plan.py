@@ -260,6 +260,7 @@ def warnings_about(line, mode="steps"):
         ("Get either the order number or the name.", "asks for each value"),
         ("Ask for the delivery address.", "does not keep the answer"),
         ("Get name.\n2. Ask for the name of their dog.", "asks nothing here"),
+        ('Set intent to "refund".', "does not fit"),
         ("Выявление потребности.", "only says it"),
         ('Use LOOK.\n2. If it is not found, say "No luck."\n3. Say "{status}"', "is not reached"),
     ],

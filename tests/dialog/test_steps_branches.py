@@ -1,12 +1,11 @@
 """Steps mode takes the branch that the caller's answers choose."""
 
-from datetime import UTC, datetime
 
 import pytest
 from support.api import Answer
+from support.clock import still_clock  # noqa: F401
 from support.talking import tell, whole
 
-SATURDAY_EVENING = datetime(2030, 5, 18, 16, tzinfo=UTC)
 VARIABLES = {
     "count": {"description": "Count", "type": "integer", "ask": "How many?"},
     "day": {"description": "Day", "type": "date", "default": ""},
@@ -26,9 +25,7 @@ def start(runtime, load):
     async def started(*lines):
         instruction = "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
         agent = {"name": "t", "mode": "steps", "instruction": instruction, "variables": VARIABLES, "requests": REQUESTS}
-        loaded = load(agent | {"timezone": "Europe/Moscow"})
-        loaded.clock = lambda: SATURDAY_EVENING
-        call = runtime.conversation(loaded)
+        call = runtime.conversation(load(agent | {"timezone": "Europe/Moscow"}))
         await whole(call.start())
         return call
 
@@ -173,3 +170,14 @@ async def test_a_rating_off_its_scale_is_not_taken(start):
     call = await start("Get mark.", 'Say "Got {mark}."')
     assert (await tell(call, "ten")).text == "It has to be a number from 1 to 5. Your rating?"
     assert (await tell(call, "four")).text == "Got 4."
+
+
+@pytest.mark.parametrize(("reply", "said"), [("готова", "А."), ("не готов", "Б."), ("пожалуйста", "оплатить?")])
+async def test_a_caller_can_answer_in_the_questions_own_words(start, reply, said):
+    call = await start("Спроси, готов ли клиент оплатить.", "Если да, скажи «А.»", "Если нет, скажи «Б.»")
+    assert (await tell(call, reply)).text.endswith(said)
+
+
+async def test_going_back_to_the_start_says_hello_only_once(start):
+    call = await start("Greet the caller and get count.", "If count is 9, go to step 1.")
+    assert (await tell(call, "nine")).text == "How many?"

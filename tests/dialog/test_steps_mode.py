@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from support.api import Answer
+from support.clock import still_clock  # noqa: F401
 from support.talking import interrupt_at, tell, whole
 
 ORDER = """

@@ -1,8 +1,8 @@
 """How saved values are written for the caller, and how they pick from long lists."""
 
-from datetime import UTC, datetime
 
 import pytest
+from support.clock import still_clock  # noqa: F401
 from support.talking import tell, whole
 
 
@@ -32,7 +32,6 @@ async def test_a_saved_moment_is_said_as_a_person_would_on_the_agents_clock(runt
             "requests": {"DUE": {"url": "API/due", "save": {"due": "due"}}},
         }
     )
-    agent.clock = lambda: datetime(2030, 1, 10, tzinfo=UTC)
     assert (await whole(runtime.conversation(agent).start())).text == said
 
 

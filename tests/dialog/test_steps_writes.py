@@ -2,6 +2,7 @@
 
 import pytest
 from support.api import Answer
+from support.clock import still_clock  # noqa: F401
 from support.talking import interrupt_at, tell, whole
 
 TABLE = """

@@ -16,7 +16,8 @@ _TYPE_HINTS = {
     "digits": r"значн\w+ (номер|код)|\bцифр|\bdigits?\b",
     "date": r"\bдат[аыу]\b|\bdate\b",
     "time": r"^врем[яе]|^(the )?time\b",
-    "integer": r"количество|^сколько|^(the )?number of|^how many",
+    "integer": r"количество|^сколько|^(the )?number of|^how many|^оценка|^(the )?rating",
+    "number": r"^показани\w+ .*сч[её]тчик|meter reading|^сумма\b|^(the )?amount\b",
 }
 _READING = re.compile(
     r"status|search|find|lookup|check|\bget|list|query|suggest|статус|поиск|найти|найд|провер|получ|узна"

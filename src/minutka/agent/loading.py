@@ -9,7 +9,8 @@ from minutka.agent.agent import Agent
 from minutka.agent.checks import check
 from minutka.agent.definition import Language, language_of
 from minutka.agent.mistakes import Flaw, Report
-from minutka.agent.plan.planner import make_plan, response_variables
+from minutka.agent.plan.planner import make_plan
+from minutka.agent.plan.sources import response_variables
 from minutka.agent.request_template import parse_request
 from minutka.agent.shape import read_definition
 from minutka.agent.source import MAX_BYTES, read_yaml

@@ -253,6 +253,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Шаг {number}, «{text}»: подходящей переменной нет, поэтому режим steps не сохранит ответ. "
         "Добавьте переменную с описанием и назовите её в шаге.",
     ),
+    "step_stores_nothing": (
+        "Step {number}: “{text}” does not fit the variable's type or choices, so steps mode may not store it.",
+        "Шаг {number}: «{text}» не подходит переменной по типу или вариантам, и режим steps может его не записать.",
+    ),
     "step_asks_twice": (
         "Step {number} is taken to be about “{text}”, which an earlier step asks for, so steps mode asks nothing here. "
         "If another value is meant, add a variable and name it in the step.",

@@ -1,21 +1,13 @@
 """Ties a condition such as "if yes" to the question that it is about."""
 
-import re
 from dataclasses import replace
 
 from minutka.agent.agent import Agent
+from minutka.agent.plan.echoes import echoed_answer
 from minutka.agent.plan.matching import gist
 from minutka.agent.plan.moves import Ask, Branch, Comparison, Condition, Move, Say, Send
-from minutka.agent.plan.vocabulary import APPROVAL, CONSENT, DISAPPROVAL, FUNCTION_WORDS, YES_OR_NO, pattern
+from minutka.agent.plan.vocabulary import CONSENT
 from minutka.agent.template import Ref
-from minutka.agent.words import stem, stems, words
-
-_NEGATIONS = frozenset({"not", "t", "не"})
-_IDLE = frozenset(words(f"{FUNCTION_WORDS} don doesn isn aren won did didn has have all everything все"))
-_OPENS_YES_OR_NO = pattern(r"(?:do|does|did|is|are|was|would|will|shall|should|can|have|has|may)\b")
-_WANTS_MORE_THAN_A_YES = pattern(
-    r"\b(?:or|not|what|which|when|where|who|why|how|или|не|что|когда|где|куда|кто|почему|сколько|как\w*)\b"
-)
 
 
 def tie_answers(agent: Agent, moves: list[Move]) -> None:
@@ -68,31 +60,8 @@ def _question_text(agent: Agent, moves: list[Move], index: int, question: int | 
 
 
 def _as_an_answer(condition: Condition, question: str) -> Condition:
-    """After "are you ready to pay?", "if ready" and "if they are not" only repeat the question."""
-    if not _is_a_yes_or_no_question(question) or (condition.any_of and not condition.guessed):
-        return condition
-    asked = stems(question)
-    is_no, own = False, []
-    for word in words(condition.text):
-        if word in _NEGATIONS or DISAPPROVAL.fullmatch(word) or (word.startswith("не") and stem(word[2:]) in asked):
-            is_no = not is_no
-        elif word not in _IDLE and not APPROVAL.fullmatch(word):
-            own.append(stem(word))
-    if not all(any(_is_one_word(word, other) for other in asked) for word in own):
-        return condition
-    return Condition(condition.text, answer=not is_no, negated=condition.negated)
-
-
-def _is_a_yes_or_no_question(text: str) -> bool:
-    question = re.split(r"[.!?] ", text)[-1]
-    has_the_form = YES_OR_NO.search(question) or _OPENS_YES_OR_NO.match(question) or not question.isascii()
-    return bool(has_the_form and question.endswith("?") and not _WANTS_MORE_THAN_A_YES.search(question))
-
-
-def _is_one_word(first: str, second: str) -> bool:
-    """The stemmer cuts «готов» shorter than «готовы»."""
-    shorter, longer = sorted((first, second), key=len)
-    return shorter == longer or (len(shorter) > 2 and longer.startswith(shorter) and len(longer) - len(shorter) < 3)
+    answer = None if condition.any_of and not condition.guessed else echoed_answer(condition.text, question)
+    return condition if answer is None else Condition(condition.text, answer=answer, negated=condition.negated)
 
 
 def _tie(agent: Agent, moves: list[Move], index: int, question: int | None, statement: int | None) -> int | None:

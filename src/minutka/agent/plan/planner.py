@@ -1,58 +1,38 @@
 """Builds an agent's plan from its instruction."""
 
 import re
-from dataclasses import replace
 
 from minutka.agent.agent import Agent
 from minutka.agent.mistakes import Flaw
 from minutka.agent.names import named_in
 from minutka.agent.plan.answers import tie_answers
-from minutka.agent.plan.clauses import ClauseReader
-from minutka.agent.plan.conditions import ConditionReader
-from minutka.agent.plan.guards import Terms
-from minutka.agent.plan.jumps import is_farewell
+from minutka.agent.plan.builder import Builder
 from minutka.agent.plan.matching import Matcher
 from minutka.agent.plan.moves import (
-    NEXT,
-    START,
-    Ask,
-    Branch,
-    Condition,
-    Doubt,
-    GoTo,
-    Leave,
-    Move,
     Plan,
-    Say,
-    Send,
-    Store,
 )
 from minutka.agent.plan.outcomes import tie_outcomes
 from minutka.agent.plan.outline import Line, read_outline
-from minutka.agent.plan.sentences import Clause, Passage, read_passages
-from minutka.agent.plan.vocabulary import BARE_WISH, MENTIONS_TRANSFER, NEVER, ON_REQUEST
-from minutka.agent.plan.wording import question_for
-from minutka.agent.template import refs
+from minutka.agent.plan.sources import questions_of, response_variables, with_question
+from minutka.agent.plan.stores import misfit_stores
+from minutka.agent.plan.vocabulary import MENTIONS_TRANSFER, NEVER
 
-MAX_LINE = 2000
 _PERSON = re.compile(r"\b(?:human|person|operator|manager|оператор|человек|менеджер|администратор|специалист)", re.I)
 _DENIAL = re.compile(r"\b(?:not|never|cannot|no|не|нет|нельзя|невозможно|запрещено)\b|n['’]t", re.IGNORECASE)
-_DOUBTS_OF_A_HEADING = ("step_loops", "step_has_no_condition", "step_sends_anyway")
-_FROM_RESPONSE = re.compile(r"\b(?:ответ[ае]|сервер[ае]|response|server|api)\b", re.IGNORECASE)
 
 
 def make_plan(agent: Agent) -> Plan:
     """Raises Flaw if steps mode can't run the agent."""
     outline = read_outline(agent.instruction)
     steps = _choose_list(agent, outline.lists)
-    builder = _Builder(agent)
+    builder = Builder(agent)
     builder.add_lines(steps, parent="")
     builder.resolve_jumps()
     tie_answers(agent, builder.moves)
-    doubts = list(dict.fromkeys(builder.doubts + tie_outcomes(agent, builder.moves)))
+    doubts = builder.doubts + tie_outcomes(agent, builder.moves) + misfit_stores(agent.variables, builder.moves)
     other_lines = [text for lines in outline.lists if lines is not steps for line in lines for text in line.texts()]
-    questions = _questions(agent, builder.moves, response_variables(agent, builder.moves))
-    moves = [_with_question(agent, move, questions) for move in builder.moves]
+    questions = questions_of(agent, builder.moves, response_variables(agent, builder.moves))
+    moves = [with_question(agent, move, questions) for move in builder.moves]
     matcher = Matcher({name: agent.variables[name] for name in questions})
     background = "\n".join(outline.prose + other_lines)
     return Plan(
@@ -78,162 +58,3 @@ def _choose_list(agent: Agent, lists: list[list[Line]]) -> list[Line]:
     if len(candidates) != 1:
         raise Flaw("several_lists")
     return candidates[0]
-
-
-class _Builder:
-    def __init__(self, agent: Agent) -> None:
-        self.moves: list[Move] = []
-        self.starts = {START: 0}
-        self.ends: dict[str, int] = {}
-        self.doubts: list[Doubt] = []
-        self._agent = agent
-        self._clauses = ClauseReader(agent)
-        self._conditions = ConditionReader(agent.variables)
-        self._terms = Terms(
-            self._is_name, self._conditions.is_choice, self._conditions.is_comparison, self._is_asked_choice
-        )
-
-    def add_lines(self, lines: list[Line], parent: str, guarded: bool = False) -> None:
-        branches: list[int] = []
-        for line in lines:
-            step = line.number if line.number and (not parent or "." in line.number) else parent
-            if len(line.text) > MAX_LINE:
-                raise Flaw("long_step", number=step, limit=MAX_LINE)
-            self.starts.setdefault(step, len(self.moves))
-            passages = read_passages(line.text, self._terms) or [Passage()]
-            for passage in passages:
-                children = line.children if passage is passages[-1] else []
-                branches = self._add_passage(step, passage, children, branches, guarded)
-            self.ends[step] = len(self.moves)
-
-    def resolve_jumps(self) -> None:
-        for index, move in enumerate(self.moves):
-            if isinstance(move, GoTo) and move.target == NEXT:
-                later = (step for step, start in self.starts.items() if start >= self.ends[move.step])
-                self.moves[index] = move = replace(move, target=next(later, NEXT))
-            if isinstance(move, GoTo) and move.target not in self.starts:
-                raise Flaw("no_such_step", number=move.target)
-
-    def _is_asked_choice(self, text: str) -> bool:
-        is_a_label = self._conditions.is_choice(text) and (" " not in text or Clause(text, []).verb is None)
-        return is_a_label and self._conditions.by_choice(text)[0][0].ref.name in self._clauses.asked
-
-    def _is_name(self, text: str) -> bool:
-        return text in self._agent.variables or text in self._agent.requests
-
-    def _add_passage(
-        self, step: str, passage: Passage, children: list[Line], branches: list[int], in_a_branch: bool
-    ) -> list[int]:
-        """Returns the run of branches that an "otherwise" after this passage would refer to."""
-        start, guarded = len(self.moves), passage.condition is not None or passage.otherwise
-        if guarded:
-            self.moves.append(Branch(step, None, 0))
-        moves, doubts = self._clauses.read(step, passage.clauses, guarded or in_a_branch)
-        self.doubts += [doubt for doubt in doubts if not children or doubt.warning in _DOUBTS_OF_A_HEADING]
-        for move in moves:
-            if isinstance(move, Send) and (line := _line_of_alternatives(move.request, passage, self._agent)):
-                self.moves.append(Branch(step, _one_of(move.request, line, self._conditions), len(self.moves) + 2))
-            if not (children and _is_heading(move, passage)):
-                self.moves.append(move)
-        known = len(self.doubts)
-        self.add_lines(children, step, guarded or in_a_branch)
-        if passage.clauses and passage.clauses[-1].verb == "say":  # the lines under "Tell them:" are what to tell
-            self.doubts[known:] = [doubt for doubt in self.doubts[known:] if doubt.warning != "step_is_only_said"]
-        if not guarded:
-            return []
-        if self._parts(start):
-            self.moves.append(Leave(step, "completed"))  # or the next step would follow the goodbye
-        condition = None if passage.condition is None else self._conditions.read(passage.condition, passage.negated)
-        if condition and (BARE_WISH.fullmatch(condition.text) or ON_REQUEST.search(condition.text)):
-            condition = replace(condition, wish=self._purpose(passage, children))
-        self.moves[start] = Branch(step, condition, len(self.moves), tuple(branches) if passage.otherwise else ())
-        return [*branches, start] if condition else []
-
-    def _parts(self, branch: int) -> bool:
-        """Whether the branch that is being closed says goodbye on every path, and does not say where to go next."""
-        at, parts = branch + 1, False
-        while at < len(self.moves):
-            move = self.moves[at]
-            parts = is_farewell(move) or (parts and not isinstance(move, Leave | GoTo | Ask))
-            at = move.skip_to if isinstance(move, Branch) else at + 1
-        return parts
-
-    def _purpose(self, passage: Passage, children: list[Line]) -> str:
-        """What a passage does. A request's name tells a model little, so its prompt stands beside it."""
-        text = "; ".join([clause.text.rstrip(".") for clause in passage.clauses] or [line.text for line in children])
-        prompts = (self._agent.requests[name].spec.prompt for name in named_in(text, self._agent.requests))
-        gists = "; ".join(re.split(r"[.\n]", prompt)[0][:200] for prompt in prompts if prompt)
-        return f"{gists} ({text})" if gists else text
-
-
-def _line_of_alternatives(request: str, passage: Passage, agent: Agent) -> str | None:
-    """The clause, if it says "use this request or that one"."""
-    for clause in passage.clauses:
-        parts = [named_in(part, agent.requests) for part in re.split(r"\b(?:or|или|либо)\b", clause.prose)]
-        if sum(map(bool, parts)) > 1 and any(request in named for named in parts):
-            return clause.text
-    return None
-
-
-def _one_of(request: str, line: str, conditions: ConditionReader) -> Condition:
-    """A request that is named after a choice follows it; for any other, the model judges."""
-    text = f"{request} ({line})"
-    return Condition(text, conditions.by_choice(request.lower()), guessed=True)
-
-
-def _is_heading(move: Move, passage: Passage) -> bool:
-    """ "Collect the details:" only introduces the lines under it."""
-    return isinstance(move, Say) and not refs(move.text) and not any(clause.quoted for clause in passage.clauses)
-
-
-def response_variables(agent: Agent, moves: list[Move]) -> dict[str, list[str]]:
-    """For each request, the described variables that its prompt mentions and the caller has not given."""
-    described = {name: kept for name, kept in agent.variables.items() if agent.can_be_told(name) and not kept.ask}
-    matcher = Matcher(described)
-    first_sent = {move.request: index for index, move in reversed(list(enumerate(moves))) if isinstance(move, Send)}
-    first_asked = {move.variable: index for index, move in reversed(list(enumerate(moves))) if isinstance(move, Ask)}
-    found: dict[str, list[str]] = {}
-    for name, request in agent.requests.items():
-        prompt = request.spec.prompt[:MAX_LINE]
-        alike = [variable for sentence in re.split(r"[.\n]", prompt) for variable in matcher.about(sentence)]
-        # Likeness alone is not enough for a variable that some line asks the caller for.
-        alike = [
-            kept for kept in alike if kept not in first_asked or _FROM_RESPONSE.search(described[kept].description)
-        ]
-        found[name] = [
-            variable
-            for variable in dict.fromkeys([*named_in(prompt, described), *alike])
-            if variable not in agent.sends[name]
-            and variable not in agent.picks
-            and first_asked.get(variable, len(moves)) > first_sent.get(name, -1)
-        ]
-    return found
-
-
-def _questions(agent: Agent, moves: list[Move], from_response: dict[str, list[str]]) -> dict[str, str]:
-    fetched = {variable for variables in from_response.values() for variable in variables}
-    fetched |= {move.variable for move in moves if isinstance(move, Store)}
-    own = {move.variable: move.question for move in reversed(moves) if isinstance(move, Ask)}
-    needed: list[str] = []
-    for move in moves:
-        if isinstance(move, Ask):
-            needed.append(move.variable)
-        elif isinstance(move, Send):
-            needed += [name for name in agent.sends[move.request] if name not in fetched]
-        elif isinstance(move, Branch) and move.condition:
-            needed += sorted(move.condition.variables - fetched)
-    return {
-        name: agent.variables[name].ask or own.get(name) or _default_question(agent, name)
-        for name in dict.fromkeys(needed)
-        if name in agent.variables and agent.can_be_told(name)
-    }
-
-
-def _default_question(agent: Agent, name: str) -> str:
-    return "" if name in agent.picks else question_for(name, agent.variables[name], agent.language)
-
-
-def _with_question(agent: Agent, move: Move, questions: dict[str, str]) -> Move:
-    if isinstance(move, Ask) and (agent.variables[move.variable].ask or not move.question):
-        return replace(move, question=questions[move.variable])
-    return move

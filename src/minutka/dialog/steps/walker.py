@@ -105,22 +105,19 @@ class Walker:
             self.position.step()
 
     def _store(self, name: str, text: str) -> None:
-        variables = self._call.variables
-        with suppress(values.Invalid):  # a placeholder may have no value
-            variables.assign(
-                name, values.validated(self._call.agent.variables[name], variables.filled(text), variables.locale)
-            )
+        variable, variables = self._call.agent.variables[name], self._call.variables
+        if self._call.speech.is_complete(text):
+            with suppress(values.Invalid):
+                variables.assign(name, values.validated(variable, variables.filled(text), variables.locale))
         self.position.step()
 
     async def _say(self, move: Say) -> bool:
         call = self._call
         self._walk.wait_for("nothing")
-        wording = await wording_of(call, move)
-        if any(map(self.position.has_failed, move.presumes)):
-            wording = "".join(sentence for sentence in SENTENCE_END.split(wording) if sentence.endswith("?")).strip()
-            if not wording:
-                self.position.step(holds=False)
-                return True
+        wording = self._still_fitting(move, await wording_of(call, move))
+        if not wording:
+            self.position.step(holds=False)
+            return True
         text = await call.speech.filled(wording)
         if not (call.speech.is_complete(wording) or self.statements.just_told):
             # The sentence that would have reported a write may be the one that lacks a value.
@@ -133,6 +130,18 @@ class Walker:
         await self.statements.tell(text)
         self.position.step()
         return True
+
+    def _still_fitting(self, move: Say, wording: str) -> str:
+        """Without a second hello, or statements that take a failed write for done."""
+        if wording == self._call.phrase(Phrase.HELLO) and self._has_greeted():
+            return ""
+        if any(map(self.position.has_failed, move.presumes)):
+            return "".join(sentence for sentence in SENTENCE_END.split(wording) if sentence.endswith("?")).strip()
+        return wording
+
+    def _has_greeted(self) -> bool:
+        hello = self._call.phrase(Phrase.HELLO)
+        return any(role == "agent" and hello in text for role, text in self._call.state.dialogue)
 
     async def _check_the_values(self) -> bool:
         call, following = self._call, self.position.following
