@@ -33,25 +33,32 @@ window.events = [];
 window.played = 0;
 const start = AudioBufferSourceNode.prototype.start;
 AudioBufferSourceNode.prototype.start = function (at) { played += this.buffer.duration; start.call(this, at); };
-const onEvent = (event) => events.push(event);
+// Chromium plays its file as soon as the microphone is opened, so that is put off until the greeting.
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+let wire, opened;
+navigator.mediaDevices.getUserMedia = async () => (wire = new AudioContext().createMediaStreamDestination()).stream;
+const speak = async () => wire.context.createMediaStreamSource(await open({ audio: true })).connect(wire);
+const onEvent = (event) => {
+  events.push(event);
+  if (event.type === "say") opened ??= speak().catch(fail);
+};
 const fail = (error) => events.push({ type: "error", message: String(error) }, { type: "closed" });
 document.querySelector("button").onclick = () => startCall({ agent: "shop", draft: true, onEvent }).catch(fail);
 </script>"""
 
 
-async def test_a_spoken_conversation(api, model, tmp_path):
+async def test_a_spoken_conversation(api, model, tmp_path, monkeypatch):
     chromium = require(shutil.which("chromium"), "Chromium is not installed: run .ci/install.")
     await download_models()
     api.answers["/status"] = {"status": "packed", "cart": 7615917337495251231}
-    # The file plays in a loop, so a caller who came too early for a slow machine says it again.
+    monkeypatch.setenv("MINUTKA_SILENCE_SECONDS", "300")
     silence, words = bytes(32000), await in_english("It is four, eight, two, nine, one, five.", 16000)
-    (tmp_path / "caller.wav").write_bytes(as_wav(3 * silence + words + 20 * silence, 16000))
+    (tmp_path / "caller.wav").write_bytes(as_wav(2 * silence + words + silence, 16000))
     flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream", "--disable-background-networking"]
-    flags.append(f"--use-file-for-fake-audio-capture={tmp_path / 'caller.wav'}")
+    flags.append(f"--use-file-for-fake-audio-capture={tmp_path / 'caller.wav'}%noloop")
     library = Settings(f"{model.url}/v1", data=tmp_path, allow_hosts=("127.0.0.1",))
     async with running_server(ServerSettings(library, api_key=KEY)) as client, async_playwright() as playwright:
         await client.service.agents.save_draft("shop", AGENT.replace("API/", f"{api.url}/"))
-        await warm(client)
         browser = await playwright.chromium.launch(executable_path=chromium, args=flags)
         page = await browser.new_page()
         owner = {"token": await client.service.access.setup_token(), "password": "a long enough password"}
@@ -59,7 +66,7 @@ async def test_a_spoken_conversation(api, model, tmp_path):
         await page.goto(f"{client.url}/docs")
         await page.set_content(PAGE)
         await page.click("button")
-        await page.wait_for_function("events.at(-1)?.type === 'closed'", timeout=90_000)
+        await page.wait_for_function("events.at(-1)?.type === 'closed'", timeout=300_000)
         events, played = await page.evaluate("[events, played]")
         await browser.close()
         assert not any(event["type"] == "error" for event in events), events
@@ -69,11 +76,3 @@ async def test_a_spoken_conversation(api, model, tmp_path):
     assert stored["transcript"][-1]["text"].startswith("It is packed.") and stored["channel"] == "browser"
     assert {"type": "variable", "name": "cart", "value": "7615917337495251231"} in events
     assert played > 2 and {"caller", "wait", "end"} <= {event["type"] for event in events}
-
-
-async def warm(client):
-    """A first call loads the models, so that the microphone's file does not run ahead of the second."""
-    headers = {"Authorization": f"Bearer {KEY}"}
-    async with client.session.ws_connect(f"{client.url}/api/voice?agent=shop&draft=1", headers=headers) as socket:
-        await socket.send_json({"type": "start"})
-        assert [(await socket.receive_json())["type"] for _ in range(2)] == ["preparing", "ready"]
