@@ -13,7 +13,7 @@ from support.speech_services import ToneSpeech
 
 from minutka.errors import SettingsError, UsageError
 from minutka.phone.audiosocket import listening
-from minutka.phone.numbers import Dialled, agent_for, parse_dialled
+from minutka.phone.numbers import Dialled, agent_for, parse_dialled, sip_address
 from minutka.phone.settings import AudioSocketSettings, PhoneSettings
 from minutka.server.settings import ServerSettings
 
@@ -118,6 +118,8 @@ def test_numbers():
     called = ("84951234567", "74951234567", "2025550143", "100", "1000", None)
     assert [agent_for(number, routes) for number in called] == ["ru", "ru", "us", "desk", None, None]
     assert parse_dialled("+1 (202) 555-0143,,10#") == Dialled("+12025550143", ",,10#")
+    targets = ("+1 (202) 555-0143", "sip:front-desk@pbx.example", "front-desk@pbx.example")
+    assert [sip_address(to, "x") for to in targets] == ["sip:+12025550143@x", *["sip:front-desk@pbx.example"] * 2]
     for text in ("", "sip:1@example.com", "1\r\nTo: x", "1@example.com"):
         with pytest.raises(UsageError):
             parse_dialled(text)

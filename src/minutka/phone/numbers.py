@@ -26,6 +26,12 @@ def parse_dialled(text: str) -> Dialled:
     raise UsageError(f"{text[:60]!r} is not a number to dial; write it as +12025550143, or +12025550143,105")
 
 
+def sip_address(target: str, server: str) -> str:
+    """A number is reached through the server; an address is kept."""
+    target = target.removeprefix("sip:")
+    return f"sip:{target}" if "@" in target else f"sip:{re.sub(r'[ ()-]', '', target)}@{server}"
+
+
 def number_in(address: str | None) -> str | None:
     found = _USER.search(address or "")
     user = unquote(found[1]) if found else ""

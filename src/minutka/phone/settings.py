@@ -4,14 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
-from typing import Literal, Self, TypeAlias, TypeVar
+from typing import Literal, Self, TypeAlias
 
 from minutka.errors import SettingsError
-from minutka.voice.settings import positive, setting
+from minutka.voice.settings import one_of, positive, setting
 
 Networks: TypeAlias = tuple[IPv4Network | IPv6Network, ...]
 Address: TypeAlias = tuple[str, int]
-Choice = TypeVar("Choice", bound=str)
 _LOOPBACK = (ip_network("127.0.0.0/8"), ip_network("::1"))
 
 
@@ -71,20 +70,13 @@ def _sip() -> SipSettings | None:
         setting("MINUTKA_SIP_PASSWORD") or "",
         setting("MINUTKA_SIP_AUTH_USER"),
         setting("MINUTKA_SIP_PROXY"),
-        _one_of("MINUTKA_SIP_TRANSPORT", "udp", "tcp"),
-        _one_of("MINUTKA_SIP_REGISTER", "true", "false") == "true",
+        one_of("MINUTKA_SIP_TRANSPORT", "udp", "tcp"),
+        one_of("MINUTKA_SIP_REGISTER", "true", "false") == "true",
         _networks("MINUTKA_SIP_ALLOW"),
         _address("MINUTKA_SIP_LISTEN", "0.0.0.0") or SipSettings.listen,
         rtp_ports,
         positive("MINUTKA_SIP_RING_SECONDS", SipSettings.ring_seconds),
     )
-
-
-def _one_of(name: str, *choices: Choice) -> Choice:
-    given = (setting(name) or choices[0]).lower()
-    if chosen := next((choice for choice in choices if choice == given), None):
-        return chosen
-    raise SettingsError(f"{name} must be {' or '.join(choices)}, not {given}")
 
 
 def _address(name: str, default_host: str) -> Address | None:

@@ -8,7 +8,7 @@ from typing import Self
 import baresip
 
 from minutka.errors import SettingsError
-from minutka.phone.numbers import Dialled
+from minutka.phone.numbers import Dialled, sip_address
 from minutka.phone.origins import Origins
 from minutka.phone.seams import NotConnected, OnRing
 from minutka.phone.settings import SipSettings
@@ -71,7 +71,7 @@ class Sip:
         """Returns once the call is answered. Raises NotConnected."""
         settings, line = self._settings, None
         try:
-            call = await self._agent.dial(f"sip:{dialled.number}@{settings.server}")
+            call = await self._agent.dial(sip_address(dialled.number, settings.server))
             line = SipLine(call, settings.server)
             await call.wait_established(settings.ring_seconds)
             await line.press(dialled.keys)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from baresip import BaresipError, Call, CallState
 
-from minutka.phone.numbers import number_in
+from minutka.phone.numbers import number_in, sip_address
 from minutka.phone.seams import RATE
 
 _POLL = 0.02
@@ -68,13 +68,9 @@ class SipLine:
                 await asyncio.sleep(0.1)
 
     async def transfer(self, target: str) -> bool:
-        number = "".join(sign for sign in target if sign not in " ()-")
-        address = target if target.startswith("sip:") else f"sip:{target if '@' in target else number}"
         await self._played_out()
         try:
-            await self._call.transfer(
-                address if "@" in address else f"{address}@{self._server}", timeout=_TRANSFER_WITHIN
-            )
+            await self._call.transfer(sip_address(target, self._server), timeout=_TRANSFER_WITHIN)
         except (BaresipError, ValueError) as error:
             _log.warning("The transfer failed: %s", error)
             return False

@@ -5,13 +5,14 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from platformdirs import user_cache_path
 
 from minutka.agent.definition import Language
 from minutka.errors import SettingsError
 
+Choice = TypeVar("Choice", bound=str)
 PROVIDERS = ("local", "openai", "yandex")
 _LANGUAGES: tuple[Language, ...] = ("en", "ru")
 
@@ -63,6 +64,14 @@ def positive(name: str, default: float) -> float:
     if not 0 < value < math.inf:
         raise SettingsError(f"{name} must be a number above zero, not {setting(name)}")
     return value
+
+
+def one_of(name: str, *choices: Choice) -> Choice:
+    """The first choice is the default."""
+    given = (setting(name) or choices[0]).lower()
+    if chosen := next((choice for choice in choices if choice == given), None):
+        return chosen
+    raise SettingsError(f"{name} must be {' or '.join(choices)}, not {given}")
 
 
 def _service(prefix: str, language: Language) -> Service:
