@@ -2,7 +2,7 @@ services:
   minutka:
     build: .
     restart: unless-stopped
-    stop_grace_period: 70s
+    stop_grace_period: 110s
     ports: ["127.0.0.1:8000:8000"]
     env_file: .env
     environment:

@@ -15,6 +15,7 @@ import aiohttp
 import pytest
 from faults.callers import Caller
 from faults.world import SECRET, World
+from support.postgres import free_port
 from support.server import Client, ServerProcess, eventually
 
 pytestmark = pytest.mark.postgres
@@ -45,7 +46,7 @@ async def campaign(postgres, folder, calls, **extra):
             "MINUTKA_SECRET_TOKEN": SECRET,
             "MINUTKA_IDLE_SECONDS": "10",
         }
-        async with ServerProcess(**environment) as steady, ServerProcess(**environment) as victim:
+        async with ServerProcess(**environment) as steady, ServerProcess(port=free_port(), **environment) as victim:
             client = Client(steady.url, session)
             for mode in ("steps", "model"):
                 await client.publish(world.agent(mode))
@@ -72,7 +73,7 @@ async def call_under_fire(callers, victim, postgres):
     calling = asyncio.gather(*(line() for _ in range(AT_ONCE)))
     while not (await asyncio.wait([calling], timeout=draw.uniform(1, 3 + min(blows["kills"], 20))))[0]:
         await victim.kill()
-        await victim.start(victim.port)
+        await victim.start()
         blows["kills"] += 1
         if blows["kills"] % 5 == 1:
             await asyncio.to_thread(postgres.crash)
@@ -108,7 +109,7 @@ def judge(world, callers, stored, logs):
         "mixed": [c.id for c in callers if set(re.findall(r"(?<![\w.])9\d{5}\b", seen[c.id])) - {c.order}]
         + world.leaks,
         "silent": [answer for answer in answers if not answer["text"].replace("One moment.", "").strip()],
-        "crashed": [line for line in logs.splitlines() if "a turn failed" in line or "Exception in ASGI" in line],
+        "crashed": [line for line in logs.splitlines() if "a task failed" in line or "Exception in ASGI" in line],
     }
 
 

@@ -46,8 +46,8 @@ async def test_the_owner_sets_a_password_once_and_signs_in(client):
     ).status == 403
     await client("DELETE", "/api/session", key=None, headers=cookie)
     assert (await client("GET", "/api/agents", key=None, headers=cookie)).status == 401
-    guesses = [(await client("POST", "/api/session", {"password": "x"}, key=None)).status for _ in range(11)]
-    assert guesses == [401] * 10 + [429]
+    guesses = await asyncio.gather(*(client("POST", "/api/session", {"password": "x"}, key=None) for _ in range(11)))
+    assert sorted(got.status for got in guesses) == [401] * 10 + [429]
 
 
 async def test_a_secret_is_used_but_never_read_back(start, api, shop):
@@ -82,7 +82,7 @@ async def test_a_models_key_is_not_sent_to_a_new_address(start, server_settings)
 
 async def test_the_request_rate_is_limited(start):
     client = await start(rate_limit=2)
-    assert 429 in [(await client("GET", "/api/agents")).status for _ in range(30)]
+    assert 429 in [got.status for got in await asyncio.gather(*(client("GET", "/api/agents") for _ in range(30)))]
 
 
 async def test_the_limit_on_open_conversations_is_exact(start):
@@ -92,7 +92,7 @@ async def test_the_limit_on_open_conversations_is_exact(start):
     assert (await client.ok(**opening, headers={"Idempotency-Key": "a"}))["id"] == id
     assert [got.status for got in await asyncio.gather(client(**opening), client(**opening))] == [429, 429]
     await client.ok("POST", f"/api/conversations/{id}/finish")
-    await client.ok(**opening)
+    assert sorted(got.status for got in await asyncio.gather(client(**opening), client(**opening))) == [200, 429]
 
 
 async def test_bad_input_is_refused_with_its_cause(client):
@@ -108,4 +108,5 @@ async def test_bad_input_is_refused_with_its_cause(client):
     assert "100 kB" in (await client("POST", "/v1/chat/completions", large)).error
     assert "Content-Type" in (await client("POST", "/api/conversations", data='{"agent": "shop"}')).error
     assert (await client("GET", "/healthz", key=None, headers={"Origin": "http://["})).status == 403
-    assert "2 MB" in (await client("POST", "/api/agents", data=io.BytesIO(b"x" * 2_000_001))).error
+    for path, chunked in (("/api/agents", None), ("/api/agents", True), ("/api/conversations", None)):
+        assert "2 MB" in (await client("POST", path, data=io.BytesIO(b"x" * 2_000_001), chunked=chunked)).error

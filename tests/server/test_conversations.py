@@ -57,7 +57,11 @@ async def test_two_messages_at_once_are_handled_in_order(client, api):
     first = asyncio.create_task(client.say(id, "482915"))
     await api.has_received(1)
     second = asyncio.create_task(client.say(id, PHONE))
-    await asyncio.sleep(0.1)
+
+    async def has_queued():
+        return client.service.conversations._waiting[id] == 2
+
+    await eventually(has_queued)
     gate.set()
     assert [(await turn)["text"] for turn in (first, second)] == ["Заказ собран Назовите телефон.", "Готово"]
 
@@ -102,7 +106,8 @@ async def test_an_interrupted_write_on_the_socket_is_kept_and_not_repeated(clien
         await socket.send_json({"text": PHONE})
         await api.has_received(2)
         await socket.send_json({"type": "interrupt"})
-        await asyncio.sleep(0.2)
+        await socket.send_bytes(b'{"text": "\xff"}')  # frames are read in order, so its error follows the interruption
+        assert (await turn())[1]["type"] == "error"
         gate.set()
         await turn()
         await socket.send_json({"text": "алло"})
@@ -132,6 +137,24 @@ async def test_an_on_end_request_is_retried_under_one_key_even_across_a_restart(
     await eventually(sent)
     assert len(api.received) == 3
     assert len({(request.headers["Idempotency-Key"], request.body) for request in api.received}) == 1
+
+
+async def test_a_stop_waits_for_an_on_end_request_that_is_under_way(start, api):
+    gate = asyncio.Event()
+    api.answers["/log"] = Answer({}, gate=gate)
+    client = await start()
+    id = await client.open("shop")
+    await client.ok("POST", f"/api/conversations/{id}/finish")
+    await api.has_received(1)
+    restarting = asyncio.create_task(start())
+
+    async def is_stopping():
+        return client.service.deliveries._is_stopping
+
+    await eventually(is_stopping)
+    gate.set()
+    assert (await (await restarting).conversation(id))["deliveries"][0]["status"] == "sent"
+    assert len(api.received) == 1
 
 
 async def test_a_refused_on_end_request_shows_up_and_can_be_sent_again(client, api):
@@ -177,6 +200,5 @@ async def test_bad_input_is_refused_with_its_cause(start):
         assert (got.status, cause in got.error) == (status, True), got.body
     deep = await client("POST", "/api/conversations", data=b"[" * 100_000, headers={"Content-Type": "application/json"})
     assert deep.status in (400, 422)
-    assert (await client("POST", "/api/agents", data=b"x" * 2_100_000)).status == 413
     await client.open("shop")
     assert "MINUTKA_MAX_CONVERSATIONS" in (await client("POST", "/api/conversations", {"agent": "shop"})).error

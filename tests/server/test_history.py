@@ -4,6 +4,7 @@ import json
 import time
 
 from support.api import Answer
+from support.server import eventually
 
 
 async def ids(client, query=""):
@@ -25,6 +26,20 @@ async def test_filters_paging_and_totals(client):
     totals = await client.ok("GET", "/api/totals")
     assert sum(day["calls"] for day in totals["days"]) == 5
     assert ("STATUS", 1, 0) in [(row["request"], row["runs"], row["failures"]) for row in totals["requests"]]
+
+
+async def test_conversations_with_drafts_are_left_out_of_the_totals(client):
+    id = (await client.ok("POST", "/api/conversations", {"agent": "shop", "draft": True}))["id"]
+    await client.say(id, "482915")
+    await client.ok("POST", f"/api/conversations/{id}/finish")
+
+    async def has_delivered():
+        return (await client.ok("GET", "/api/deliveries?status=sent"))["deliveries"]
+
+    await eventually(has_delivered)
+    assert await client.ok("GET", "/api/totals") == {"days": [], "requests": []}
+    totals = await client.ok("GET", "/api/totals?drafts=true")
+    assert (totals["days"][0]["calls"], [row["request"] for row in totals["requests"]]) == (1, ["LOG", "STATUS"])
 
 
 async def test_exports(client):
@@ -55,11 +70,33 @@ async def test_one_callers_data_is_erased(client, tmp_path):
     assert not [file for file in tmp_path.glob("minutka.sqlite*") if b"79161234567" in file.read_bytes()]
 
 
-async def test_retention_spares_what_is_open_or_still_owed(client, api):
+async def test_a_contact_is_erased_though_it_was_dictated_and_never_became_a_value(client):
+    async def said(agent, *lines):
+        id = await client.open(agent)
+        await client.say(id, *lines)
+        return id
+
+    for name, line in (("ru", "Слушаю вас?"), ("en", "Go on?")):
+        steps = "".join(f'{number}. Say "{line}"\n' for number in (1, 2, 3))
+        await client.publish(json.dumps({"name": name, "language": name, "mode": "steps", "instruction": steps}))
+    await said("ru", "мой номер восемь девятьсот шестнадцать сто двадцать три сорок пять шестьдесят семь")
+    await said("ru", "девятьсот шестнадцать сто двадцать три", "сорок пять шестьдесят семь")
+    await said("ru", "8 916 123", "45 67")
+    await said("en", "call me on nine one six, one two three, four five six seven")
+    await said("en", "it is ann dot lee at example dot org")
+    other = await said("ru", "девятьсот шестнадцать сто двадцать три сорок пять шестьдесят восемь")
+    assert await client.ok("POST", "/api/callers/erase", {"contact": "916 123 45 67"}) == {"deleted": 4}
+    assert await client.ok("POST", "/api/callers/erase", {"contact": "Ann.Lee@example.org"}) == {"deleted": 1}
+    assert await ids(client) == [other]
+
+
+async def test_retention_spares_what_is_open_or_has_not_been_delivered(client, api):
     await client.publish("{name: quiet, instruction: Talk., greeting: Hi}")
-    api.answers["/log"] = Answer(status=503)
-    done, owing, still_open = await client.open("quiet"), await client.open("shop"), await client.open("quiet")
-    for id in (done, owing):
+    done, still_open = await client.open("quiet"), await client.open("quiet")
+    owing, refused = await client.open("shop"), await client.open("shop")
+    api.answers["/log"] = lambda request: Answer(status=400 if request.json["call"] == refused else 503)
+    for id in (done, owing, refused):
         await client.ok("POST", f"/api/conversations/{id}/finish")
+    await eventually(lambda: ids(client, "undelivered=true"))
     await client.service.history.expire(time.time() + 1)
-    assert await ids(client) == [still_open, owing]
+    assert await ids(client) == [refused, owing, still_open]

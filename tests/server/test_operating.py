@@ -11,7 +11,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from support.api import Answer
 from support.command import minutka
-from support.server import Client, ServerProcess
+from support.server import Client, ServerProcess, eventually
 
 from minutka.store.database import Database, database_url
 from minutka.store.tables import metadata
@@ -30,6 +30,14 @@ def test_the_migrations_make_the_tables(environment, tmp_path):
             assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
+async def has_stopped_listening(server):
+    try:
+        _, connection = await asyncio.open_connection("127.0.0.1", server.port)
+    except ConnectionError:
+        return True
+    connection.close()
+
+
 async def test_a_graceful_stop_clean_logs_and_a_backup_that_restores(environment, shop, api, tmp_path):
     gate, file, archive = asyncio.Event(), tmp_path / "shop.yaml", tmp_path / "backup.zip"
     api.answers["/status"] = Answer({"status": "собран", "cart": 1}, gate=gate)
@@ -45,7 +53,7 @@ async def test_a_graceful_stop_clean_logs_and_a_backup_that_restores(environment
         turn = asyncio.create_task(client.say(id, "482915"))
         await api.has_received(2)
         server.process.send_signal(signal.SIGTERM)
-        await asyncio.sleep(0.5)
+        await eventually(lambda: has_stopped_listening(server))
         gate.set()
         assert "собран" in (await turn)["text"]
         assert await server.wait() == 0
@@ -53,6 +61,8 @@ async def test_a_graceful_stop_clean_logs_and_a_backup_that_restores(environment
     assert "conversation ended" in [log["message"] for log in logs]
     assert not [text for text in ("482915", "zqxj", "собран") if text in json.dumps(logs, ensure_ascii=False)]
 
+    (tmp_path / "data/recordings").mkdir(parents=True, exist_ok=True)
+    (tmp_path / f"data/recordings/{id}.wav").write_bytes(b"RIFF")
     assert (await minutka("backup", archive, **environment))[0] == 0
     assert "already holds" in (await minutka("restore", archive, **environment))[1]
     fresh = environment | {"MINUTKA_DATA": str(tmp_path / "fresh"), "MINUTKA_DATABASE_URL": ""}
@@ -60,6 +70,7 @@ async def test_a_graceful_stop_clean_logs_and_a_backup_that_restores(environment
     async with ServerProcess(**fresh) as server, aiohttp.ClientSession() as session:
         client = Client(server.url, session)
         assert (await client.say(id, "8 916 123 45 67"))["text"] == "Готово"
+        assert (await client("GET", f"/api/conversations/{id}/recording")).body == b"RIFF"
         assert (await client.ok("GET", "/api/secrets"))["secrets"] == [{"name": "A", "usable": True}]
 
 

@@ -1,10 +1,11 @@
 import asyncio
 import json
 
+from sqlalchemy import select
 from support.oauth import Issuer
 from support.server import running_server
 
-from minutka.store import configuration
+from minutka.store.tables import tokens
 
 
 async def test_replicas_refresh_once_and_store_the_token_encrypted(server_settings, api):
@@ -21,6 +22,6 @@ async def test_replicas_refresh_once_and_store_the_token_encrypted(server_settin
             accepted = [each for each in api.to("/x") if each.headers["Authorization"] == f"Bearer access-{serial}"]
             assert (issuer.serial, issuer.refused, len(accepted)) == (serial, 0, 8)
             issuer.revoke()
-        stored = str(await one.service.database.read(configuration.read_options))
-    assert ("oauth:" in stored, "refresh-" in stored) == (True, False)
+        (stored,) = await one.service.database.read(lambda connection: connection.execute(select(tokens)).all())
+    assert "refresh-" in one.service.vault.unseal(stored.sealed) and "refresh-" not in str(stored)
     assert not (server_settings.library.data / "tokens").exists()

@@ -1,14 +1,17 @@
 """A PostgreSQL cluster of our own, on loopback, in a temporary folder."""
 
 import os
+import random
 import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
-from uuid import uuid4
 
 import psycopg
+
+_EPHEMERAL_FROM = 32_768
 
 
 def find_programs():
@@ -17,8 +20,11 @@ def find_programs():
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """For a server that is restarted. The system hands out only higher ones, so none takes it meanwhile."""
+    while True:
+        port = random.SystemRandom().randrange(20_000, _EPHEMERAL_FROM)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 class Postgres:
@@ -46,10 +52,16 @@ class Postgres:
         self._run("pg_ctl", "stop", "--mode=immediate")
 
     def new_database(self):
-        name, server = f"d{uuid4().hex}", f"postgresql://minutka@127.0.0.1:{self.port}"
+        """In place of the last one, whose files are far quicker to delete before they have reached the disk."""
+        server = f"postgresql://minutka@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return f"{server}/{name}"
+            connection.execute("DROP DATABASE IF EXISTS minutka WITH (FORCE)")
+            connection.execute("CREATE DATABASE minutka")
+        return f"{server}/minutka"
+
+    @property
+    def pid(self):
+        return int(Path(self._folder, "data/postmaster.pid").read_text().split()[0])
 
     def _run(self, program, *arguments):
         command = [self._programs / program, "-D", f"{self._folder}/data", *arguments]

@@ -81,7 +81,8 @@ async def running_server(settings, extend=nullcontext):
 class ServerProcess:
     """`minutka serve`, as an operator runs it."""
 
-    def __init__(self, *arguments, **environment):
+    def __init__(self, *arguments, port=0, **environment):
+        self.port = port
         defaults = {"MINUTKA_API_KEY": KEY, "MINUTKA_ALLOW_HOSTS": "127.0.0.1"}
         self._arguments, self._environment, self.output, self.process = arguments, defaults | environment, "", None
 
@@ -92,8 +93,8 @@ class ServerProcess:
     async def __aexit__(self, *error):
         await self.kill()
 
-    async def start(self, port=0):
-        self.process = await spawn("serve", *self._arguments, "--port", port, **self._environment)
+    async def start(self):
+        self.process = await spawn("serve", *self._arguments, "--port", self.port, **self._environment)
         while not (address := re.search(r"is at (\S+:(\d+))", line := (await self.process.stdout.readline()).decode())):
             assert line, self.output
             self.output += line

@@ -16,7 +16,7 @@ def run(arguments: Namespace) -> int:
     settings = ServerSettings.from_environment()
     with closing(Database(database_url(settings.database_url, settings.library.data))) as database:
         if arguments.command == "restore":
-            print(f"Restored {restore(database, Path(arguments.archive))} conversations.")
+            print(f"Restored {restore(database, settings.recordings, Path(arguments.archive))} conversations.")
             return 0
         database.migrate()
         access = Access(database, None)
@@ -25,7 +25,8 @@ def run(arguments: Namespace) -> int:
         elif arguments.command == "password":
             print(f"Open this path on the server, within a day: /setup?token={asyncio.run(access.setup_token())}")
         else:
-            print(f"Saved {back_up(database, Path(arguments.archive))} conversations in {arguments.archive}.")
+            count = back_up(database, settings.recordings, Path(arguments.archive))
+            print(f"Saved {count} conversations in {arguments.archive}.")
             key = settings.library.data / KEY_FILE
             where = key if database.is_sqlite and not settings.encryption_key else "MINUTKA_ENCRYPTION_KEY"
             print(f"Its secrets open only with the encryption key, which is not in it. Keep a copy of {where}.")

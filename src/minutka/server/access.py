@@ -117,7 +117,7 @@ class Access:
 
 
 def _replace_password(connection: Connection, setup_digest: str, hashed: str) -> bool:
-    if not credentials.find(connection, setup_digest, "setup"):
+    if not credentials.remove(connection, "setup", hash=setup_digest):
         return False
     credentials.remove(connection, "setup")
     credentials.remove(connection, "session")

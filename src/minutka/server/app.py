@@ -7,12 +7,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from minutka.errors import MinutkaError
 from minutka.exact_json import Json
 from minutka.server.calls import routes as call_routes
-from minutka.server.gate import MAX_BODY, Gate
+from minutka.server.gate import Gate
 from minutka.server.refusals import JsonResponse, Refusal, error_response
 from minutka.server.routes import agents, completions, conversations, history, operating, sign_in, socket
 from minutka.server.service import Service
@@ -32,7 +31,6 @@ def create_app(service: Service) -> FastAPI:
         app.include_router(routes.router)
     for kind in (MinutkaError, OperationalError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _answer_error)
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY)
     app.add_middleware(Gate, service=service)
     _declare_keys(app)
     return app

@@ -68,10 +68,10 @@ class Conversations:
             call = runtime.conversation(edition.agent, given, id=id, voice=voice)
         number = given.get("call.to" if outbound else "call.from")
         line = None if number is None else as_text(number)
-        leased = Leased(call.id, uuid4().hex, edition.source, call.snapshot(), turns=0, line=line)
+        leased = Leased(call.id, uuid4().hex, edition.source, edition.version, call.snapshot(), turns=0, line=line)
         async with self._queue(call.id):
             async with self._room_for(call.id):
-                is_new = await self._database.jot(stored.create, leased, agent, edition.version, channel, given)
+                is_new = await self._database.jot(stored.create, leased, agent, channel, given)
             if not is_new:
                 leased = await self._take(call.id, key)
             async with self._holding(leased) as held:

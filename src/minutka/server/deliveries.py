@@ -17,6 +17,7 @@ from minutka.requests.outcome import Outcome
 from minutka.server.agents import Agents
 from minutka.server.options import Options
 from minutka.server.refusals import Refusal
+from minutka.server.tasks import Tasks
 from minutka.store import deliveries as stored
 from minutka.store import replicas
 from minutka.store.database import Database
@@ -25,6 +26,8 @@ from minutka.store.deliveries import Delivery
 MAX_ATTEMPTS = 35
 """With pauses that double from a second up to an hour, this is about a day."""
 _AT_ONCE = 50
+_GRACE_SECONDS = 10
+_PAUSE_WHEN_UNABLE = 5
 _QUEUE = "deliveries"
 _log = logging.getLogger(__name__)
 # DBOS is one for each process, and its workflows are plain functions, so they find the service here.
@@ -46,7 +49,8 @@ class Deliveries:
     def __init__(self, database: Database, agents: Agents, options: Options, replica: str) -> None:
         self._database, self._agents, self._options, self._replica = database, agents, options, replica
         self._sending = asyncio.Semaphore(_AT_ONCE)
-        self._starting: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks()
+        self._is_stopping = False
 
     async def launch(self) -> None:
         loop = asyncio.get_running_loop()
@@ -75,15 +79,14 @@ class Deliveries:
         DBOS.register_queue(_QUEUE, polling_interval_sec=0.25)
 
     async def aclose(self) -> None:
-        if self._starting:
-            await asyncio.wait(self._starting)
+        """Requests under way get time to be answered, so that the next start does not send them again."""
+        self._is_stopping = True
+        await self._tasks.drain(_GRACE_SECONDS)
         await asyncio.to_thread(DBOS.destroy)
 
     def schedule(self, conversation: str) -> None:
         """The caller does not wait for this. If it fails, `recover` starts the job."""
-        task = asyncio.create_task(asyncio.to_thread(_start, conversation))
-        self._starting.add(task)
-        task.add_done_callback(self._starting.discard)
+        self._tasks.spawn(asyncio.to_thread(_start, conversation))
 
     async def retry(self, conversation: str) -> None:
         if not await self._database.write(stored.retry_failed, conversation):
@@ -107,9 +110,11 @@ class Deliveries:
         """Tries each request that is owed, in order. Returns the pause before the next round, if one is needed."""
         try:
             async with self._sending:
-                waiting = await self._attempt_all(conversation)
+                if self._is_stopping:
+                    return _PAUSE_WHEN_UNABLE
+                waiting = await self._tasks.spawn(self._attempt_all(conversation))
         except OperationalError:
-            return 5
+            return _PAUSE_WHEN_UNABLE
         return min(2 ** (max(delivery.attempts for delivery in waiting) - 1), 3600) if waiting else None
 
     async def _attempt_all(self, conversation: str) -> list[Delivery]:
@@ -144,7 +149,7 @@ class Deliveries:
             delivery = replace(delivery, status="failed")
             facts = {"conversation": delivery.conversation, "request": delivery.request, "status": outcome.status}
             _log.error("an on_end request has finally failed", extra=facts)
-        await self._database.write(stored.record, delivery, agent.name, outcome.seconds)
+        await self._database.write(stored.record, delivery, outcome.seconds)
         return delivery
 
 

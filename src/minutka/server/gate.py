@@ -1,10 +1,12 @@
-"""Stands before every route, page and socket: who is asking, and how often."""
+"""Stands before every route, page and socket: who is asking, how often and with how much."""
 
 import time
 from collections import Counter
 from urllib.parse import quote
 
 from sqlalchemy.exc import OperationalError
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -42,14 +44,11 @@ class Gate:
         connection = HTTPConnection(scope)
         try:
             scope["holder"] = await self._admit(connection)
-            # The console's import has a larger limit of its own.
-            if scope["path"].startswith(("/api/", "/v1/")) and _declared_size(connection) > MAX_BODY:
-                raise Refusal(413, "the body is larger than the limit of 2 MB")
         except (Refusal, OperationalError) as error:
             return await self._refuse(connection, error, receive, marked)
         # A socket outlives its handshake, so it asks again for each message.
         scope["admit"] = lambda: self._admit(connection)
-        await self._app(scope, receive, marked)
+        await self._app(scope, _limited(scope, receive), marked)
 
     async def _admit(self, connection: HTTPConnection) -> str:
         scheme, _, key = connection.headers.get("authorization", "").partition(" ")
@@ -84,8 +83,19 @@ class Gate:
         await error_response(error)(connection.scope, receive, send)
 
 
-def _declared_size(connection: HTTPConnection) -> int:
-    return int(connection.headers.get("content-length", 0))
+def _limited(scope: Scope, receive: Receive) -> Receive:
+    """Starlette's own limit would answer in plain text, and name no size. A route may use it to allow more."""
+    size = 0
+
+    async def counted() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        if size > (limit := scope.get(MAX_BODY_SIZE_SCOPE_KEY, MAX_BODY)):
+            raise HTTPException(413, f"the body is larger than the limit of {limit / 1e6:g} MB")
+        return message
+
+    return counted
 
 
 def _is_cross_site(connection: HTTPConnection) -> bool:

@@ -1,17 +1,15 @@
 """Stored conversations as the API and the console see them, and their deletion."""
 
 import asyncio
-import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
 
-import phonenumbers
-
 from minutka.exact_json import Json
 from minutka.server.agents import Agents
-from minutka.server.refusals import Refusal
-from minutka.spoken import normalise_phone
+from minutka.server.contacts import Contact
+from minutka.server.refusals import NoConversation, Refusal
+from minutka.spoken import Locale
 from minutka.store import conversations, deliveries
 from minutka.store import history as stored
 from minutka.store.agents import source_text
@@ -34,8 +32,6 @@ def _public(row: dict[str, Json]) -> dict[str, Json]:
 class History:
     def __init__(self, database: Database, agents: Agents) -> None:
         self._database, self._agents = database, agents
-        self.on_delete: list[Callable[[Sequence[str]], Awaitable[None]]] = []
-        """For what is kept outside the database, such as recordings."""
 
     async def page(self, wanted: Filter, cursor: str | None = None, limit: int = 50) -> dict[str, Json]:
         """Newest first. `next` is the cursor of the following page, if there is one."""
@@ -45,9 +41,7 @@ class History:
 
     async def batches(self, wanted: Filter) -> AsyncIterator[list[dict[str, Json]]]:
         """Everything that matches, with transcripts, in flat memory and with no long transaction."""
-        after: Cursor | None = None
-        while rows := await self._database.read(stored.page, wanted, after, _BATCH, transcripts=True):
-            after = (rows[-1]["started_at"], rows[-1]["id"])
+        async for rows in self._scan(wanted):
             yield [_public(row) for row in rows]
 
     async def columns(self, wanted: Filter) -> tuple[list[str], list[str]]:
@@ -59,9 +53,7 @@ class History:
         return list(results), list(dict.fromkeys(name for agent in agents for name in agent.variables))
 
     async def get(self, id: str) -> dict[str, Json]:
-        row = await self._database.read(stored.one, id)
-        if row is None:
-            raise Refusal(404, f"there is no conversation {id}")
+        row = await self._one(id)
         turns = await self._database.read(conversations.turns_of, id)
         owed = await self._database.read(deliveries.of_conversation, id)
         trace = [{"at": iso(turn.at), "text": turn.text, "events": turn.events} for turn in turns]
@@ -69,17 +61,16 @@ class History:
 
     async def source_of(self, id: str) -> str:
         """The agent's text as this conversation ran it."""
-        row = await self._database.read(stored.one, id)
-        if row is None:
-            raise Refusal(404, f"there is no conversation {id}")
-        return await self._database.read(source_text, row["source"])
+        return await self._database.read(source_text, (await self._one(id))["source"])
 
     async def deliveries(self, status: str, limit: int = MAX_PAGE) -> list[Json]:
         return list(map(_public_delivery, await self._database.read(deliveries.with_status, status, limit)))
 
-    async def totals(self, agent: str | None, days: int, utc_offset: float = 0) -> dict[str, list[Json]]:
+    async def totals(
+        self, agent: str | None, days: int, utc_offset: float = 0, drafts: bool = False
+    ) -> dict[str, list[Json]]:
         since = ((datetime.now(UTC).timestamp() + utc_offset) // 86_400 - days + 1) * 86_400 - utc_offset
-        totals = await self._database.read(stored.totals, agent, since, utc_offset)
+        totals = await self._database.read(stored.totals, agent, since, utc_offset, drafts)
         for row in totals["days"]:
             row["day"] = (date(1970, 1, 1) + timedelta(row["day"])).isoformat()
         return totals
@@ -87,35 +78,40 @@ class History:
     async def remove(self, ids: Sequence[str]) -> int:
         removed = 0
         for start in range(0, len(ids), _BATCH):
-            batch = ids[start : start + _BATCH]
-            await asyncio.gather(*(forget(batch) for forget in self.on_delete))
-            removed += await self._database.write(stored.remove, batch)
+            removed += await self._database.write(stored.remove, ids[start : start + _BATCH])
         await self._database.scrub()
         return removed
 
-    async def erase_caller(self, contact: str, country: str = "RU") -> int:
+    async def erase_caller(self, contact: str) -> int:
         """Deletes every conversation with this phone or e-mail address."""
-        contact = contact.strip()
-        phones = [phone for region in (country, "US") if (phone := normalise_phone(contact, region))]
-        mention = _mention(contact, phones)
-        if not (mention or (contact.isdecimal() and len(contact) > 2)):
-            raise Refusal(422, "give the caller's phone or e-mail address")
-        return await self.remove(await self._database.read(stored.of_caller, [contact, *phones[:1]], mention))
+        wanted, found = Contact(contact), list[str]()
+
+        def among(rows: list[dict[str, Json]], locales: dict[str, Locale]) -> list[str]:
+            return [row["id"] for row in rows if wanted.is_in(row, locales[row["source"]])]
+
+        async for rows in self._scan(Filter()):
+            locales = {source: await self._locale(source) for source in {row["source"] for row in rows}}
+            found += await asyncio.to_thread(among, rows, locales)
+        return await self.remove(found)
 
     async def expire(self, before: float) -> None:
         while ids := await self._database.read(stored.expired, before, _BATCH):
             await self.remove(ids)
 
+    async def _one(self, id: str) -> dict[str, Json]:
+        if row := await self._database.read(stored.one, id):
+            return row
+        raise NoConversation(id)
 
-def _mention(contact: str, phones: Sequence[str]) -> re.Pattern[str] | None:
-    """Finds the contact however it is spaced, but not as a part of a longer one."""
-    if re.fullmatch(r"\S+@\S+", contact):
-        return re.compile(rf"(?<![\w.+-]){re.escape(contact)}(?![\w-]|\.\w)", re.IGNORECASE)
-    if not phones:
-        return None
-    gap, number = r"[ ().-]{0,3}", phonenumbers.parse(f"+{phones[0]}")
-    digits = gap.join(phonenumbers.national_significant_number(number))
-    return re.compile(rf"(?<!\w)(?:{number.country_code}|[08])?{gap}{digits}(?!\d)")
+    async def _scan(self, wanted: Filter) -> AsyncIterator[list[dict[str, Json]]]:
+        after: Cursor | None = None
+        while rows := await self._database.read(stored.page, wanted, after, _BATCH, transcripts=True):
+            after = (rows[-1]["started_at"], rows[-1]["id"])
+            yield rows
+
+    async def _locale(self, source: str) -> Locale:
+        agent = await self._agents.by_source(source)
+        return Locale(agent.language, agent.country, agent.now())
 
 
 def _public_delivery(delivery: deliveries.Delivery) -> Json:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -24,16 +24,17 @@ class Housekeeping:
     def __init__(self, service: "Service") -> None:
         self._service, self._database = service, service.database
 
-    def start(self) -> list[asyncio.Task[None]]:
+    def jobs(self) -> list[Coroutine[object, None, None]]:
         idle_check = min(self._service.settings.idle_seconds / 2, 10)
         jobs = {
             self.stay_alive: 2.0,
             self._follow_settings: 2.0,
+            self._count: 2.0,
             self._finish_idle: idle_check,
             self._service.deliveries.recover: 5.0,
             self._expire: 30.0,
         }
-        return [asyncio.create_task(_repeat(job, seconds)) for job, seconds in jobs.items()]
+        return [_repeat(job, seconds) for job, seconds in jobs.items()]
 
     async def stay_alive(self) -> None:
         def check_in(connection: Connection, held: list[conversations.Leased]) -> None:
@@ -45,6 +46,8 @@ class Housekeeping:
     async def _follow_settings(self) -> None:
         await self._service.vault.refresh()
         await self._service.options.refresh()
+
+    async def _count(self) -> None:
         self._service.conversations.open_count = await self._database.read(conversations.count_open)
         metrics.OPEN.set(self._service.conversations.open_count)
         for status in ("pending", "failed"):

@@ -20,6 +20,7 @@ def configure_logs() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter("{levelname}{name}{message}", style="{", timestamp=True))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
     logging.getLogger("minutka").setLevel(logging.INFO)
     # DBOS adds a plain-text handler of its own unless its logger has one.
     logging.getLogger("dbos").handlers = [handler]

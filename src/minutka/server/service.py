@@ -17,6 +17,7 @@ from minutka.server.history import History
 from minutka.server.housekeeping import Housekeeping
 from minutka.server.options import Options
 from minutka.server.settings import ServerSettings
+from minutka.server.tasks import Tasks
 from minutka.server.turns import Turns
 from minutka.server.vault import Vault
 from minutka.store import replicas
@@ -40,7 +41,7 @@ class Service:
             database, self.agents, self.options, self.deliveries.schedule, settings.max_conversations
         )
         self.turns = Turns(self.conversations)
-        self._background: list[asyncio.Task[None]] = []
+        self._background = Tasks()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator["Service"]:
@@ -56,15 +57,15 @@ class Service:
             stack.push_async_callback(self._check_out)
             await self.deliveries.launch()
             stack.push_async_callback(self.deliveries.aclose)
-            self._background += housekeeping.start()
-            stack.push_async_callback(self._stop_background)
-            stack.push_async_callback(self.turns.drain, GRACE_SECONDS)
+            for job in housekeeping.jobs():
+                self._background.spawn(job)
+            stack.push_async_callback(self._background.cancel)
+            stack.push_async_callback(self.turns.tasks.drain, GRACE_SECONDS)
             yield self
 
     def warm_up(self, name: str) -> None:
         """Start loading the model for a published agent, so that its first caller does not wait."""
-        self._background = [task for task in self._background if not task.done()]
-        self._background.append(asyncio.create_task(self._prepare(name)))
+        self._background.spawn(self._prepare(name))
 
     async def _prepare(self, name: str) -> None:
         try:
@@ -72,11 +73,6 @@ class Service:
                 await runtime.prepare((await self.agents.edition(name)).agent)
         except MinutkaError as error:
             _log.warning("the agent is not ready: %s", error, extra={"agent": name})
-
-    async def _stop_background(self) -> None:
-        for task in self._background:
-            task.cancel()
-        await asyncio.wait(self._background)
 
     async def _check_out(self) -> None:
         with suppress(OperationalError):  # the others see that it has gone silent

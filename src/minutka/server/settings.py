@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from math import isfinite
+from pathlib import Path
 from typing import Self
 
 from minutka.errors import SettingsError
@@ -22,6 +23,10 @@ class ServerSettings:
     rate_limit: float = 1000
     """Requests in a second, for each key."""
     max_conversations: float = 10_000
+
+    @property
+    def recordings(self) -> Path:
+        return self.library.data / "recordings"
 
     @classmethod
     def from_environment(cls) -> Self:

@@ -1,26 +1,20 @@
 """Text turns. Each runs in a task of its own, so a client that disconnects can't leave one half stored."""
 
 import asyncio
-import logging
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, aclosing
 from dataclasses import dataclass
-from typing import TypeVar
-
-from sqlalchemy.exc import OperationalError
 
 from minutka.dialog.events import Event
-from minutka.errors import MinutkaError
 from minutka.exact_json import Json
 from minutka.server.conversations import AlreadyDone, Conversations
 from minutka.server.held import HeldConversation, event_as_json
 from minutka.server.refusals import HasEnded, Refusal
+from minutka.server.tasks import Tasks
 
 Holding = AbstractAsyncContextManager[HeldConversation]
 Act = Callable[[HeldConversation], AsyncGenerator[Event]]
-T = TypeVar("T")
 _OPENING = "opening"
-_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -32,11 +26,11 @@ class Answer:
 
 
 class RunningTurn:
-    def __init__(self, id: str, holding: Holding, act: Act, text: str | None = None) -> None:
+    def __init__(self, id: str, holding: Holding, act: Act, text: str | None, tasks: Tasks) -> None:
         self.id, self.events, self._text = id, list[Json](), text
         self._stirred = asyncio.Event()
         self._speaking: asyncio.Task[None] | None = None
-        self.task = asyncio.create_task(self._run(holding, act))
+        self.task = tasks.spawn(self._run(holding, act))
         self.task.add_done_callback(lambda _: self._stirred.set())
 
     async def stream(self) -> AsyncIterator[Json]:
@@ -93,7 +87,7 @@ class RunningTurn:
 class Turns:
     def __init__(self, conversations: Conversations) -> None:
         self._conversations = conversations
-        self._running: set[asyncio.Task[object]] = set()
+        self.tasks = Tasks()
 
     def start(
         self,
@@ -124,26 +118,4 @@ class Turns:
 
     def run(self, id: str, holding: Holding, act: Act, text: str | None = None) -> RunningTurn:
         """`text` is the caller's message, which a repeat under the same key must match."""
-        turn = RunningTurn(id, holding, act, text)
-        self._keep(turn.task)
-        return turn
-
-    def outlive(self, work: Coroutine[object, None, T]) -> asyncio.Task[T]:
-        """Work that goes on if its client disconnects, and that a graceful stop waits for."""
-        task = asyncio.create_task(work)
-        self._keep(task)
-        return task
-
-    async def drain(self, seconds: float) -> None:
-        if self._running:
-            await asyncio.wait(self._running, timeout=seconds)
-
-    def _keep(self, task: asyncio.Task[object]) -> None:
-        self._running.add(task)
-        task.add_done_callback(self._forget)
-
-    def _forget(self, task: asyncio.Task[object]) -> None:
-        self._running.discard(task)
-        error = None if task.cancelled() else task.exception()
-        if error and not isinstance(error, MinutkaError | OperationalError):
-            _log.error("a turn failed", exc_info=error)
+        return RunningTurn(id, holding, act, text, self.tasks)

@@ -1,8 +1,12 @@
-"""A backup is a zip file with one JSON Lines file for each table, so it restores into either database."""
+"""A backup is a zip file with one JSON Lines file for each table, so it restores into either database.
+
+It holds the recordings of calls too.
+"""
 
 import os
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -18,14 +22,15 @@ _REVISION, _BATCH = "alembic_version", 500
 _TRANSIENT = ("replicas", _REVISION)
 
 
-def back_up(database: Database, path: Path) -> int:
+def back_up(database: Database, recordings: Path, path: Path) -> int:
     """Safe while the server runs. Returns how many conversations it holds."""
-    unfinished, counts = path.with_name(f"{path.name}.part"), {}
+    unfinished = path.with_name(f"{path.name}.part")
     try:
         unfinished.touch(mode=0o600)
-        with database.frozen() as connection, zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED) as archive:
-            for table in _stored_tables(connection):
-                counts[table.name] = _dump(connection, table, archive)
+        with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED) as archive:
+            with database.frozen() as connection:
+                counts = {table.name: _dump(connection, table, archive) for table in _stored_tables(connection)}
+            _add_recordings(recordings, archive)
         with unfinished.open("rb") as written:
             os.fsync(written.fileno())
         unfinished.replace(path)
@@ -36,7 +41,7 @@ def back_up(database: Database, path: Path) -> int:
     return counts["conversations"]
 
 
-def restore(database: Database, path: Path) -> int:
+def restore(database: Database, recordings: Path, path: Path) -> int:
     """Into a database that holds no agents or conversations. Returns how many conversations were restored."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -44,14 +49,27 @@ def restore(database: Database, path: Path) -> int:
             database.migrate(exact_json.decode(archive.read(f"{_REVISION}.jsonl"))["version_num"])
             with database.transaction() as connection:
                 counts = _load(connection, archive)
+                _unpack_recordings(archive, recordings)
     except OSError as error:
-        raise UsageError(f"can't read {path}: {error.strerror}") from None
+        raise UsageError(f"can't restore from {path}: {error.strerror} ({error.filename})") from None
     except (zipfile.BadZipFile, KeyError, msgspec.DecodeError, DBAPIError) as error:
         raise UsageError(
             f"{path} is not a whole Minutka backup ({type(error).__name__}); nothing was restored"
         ) from None
     database.migrate()
     return counts["conversations"]
+
+
+def _add_recordings(folder: Path, archive: zipfile.ZipFile) -> None:
+    for file in folder.glob("*.wav"):
+        with suppress(FileNotFoundError):  # its conversation has just been deleted
+            archive.write(file, file.name, zipfile.ZIP_STORED)
+
+
+def _unpack_recordings(archive: zipfile.ZipFile, folder: Path) -> None:
+    if names := [name for name in archive.namelist() if name.endswith(".wav")]:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        archive.extractall(folder, names)
 
 
 def _stored_tables(connection: Connection) -> list[Table]:

@@ -18,6 +18,8 @@ class Leased:
     id: str
     lease: str
     source: str
+    version: int | None
+    """None for a draft."""
     snapshot: str
     turns: int
     wait: float | None = None
@@ -64,6 +66,7 @@ _TAKE = (
     .where(or_(states.c.lease_until < bindparam("now"), states.c.lease == bindparam("holder")))
     .returning(
         _SOURCE.scalar_subquery(),
+        _SOURCE.with_only_columns(conversations.c.version).scalar_subquery(),
         states.c.snapshot,
         states.c.turns,
         states.c.wait,
@@ -77,13 +80,11 @@ _TURN = _TURN.where(turns.c.conversation == bindparam("id")).order_by(turns.c.nu
 _KEYED_TURN = _TURN.where(turns.c.key == bindparam("wanted"))
 
 
-def create(
-    connection: Connection, leased: Leased, agent: str, version: int | None, channel: str, opening: Json
-) -> bool:
+def create(connection: Connection, leased: Leased, agent: str, channel: str, opening: Json) -> bool:
     """Returns False if the id is taken. The new conversation is already leased."""
     now = time.time()
-    summary = {"agent": agent, "version": version, "source": leased.source, "channel": channel, "started_at": now}
-    blank = {"turns": 0, "variables": {}, "results": {}, "search": ""}
+    summary = {"agent": agent, "version": leased.version, "source": leased.source, "channel": channel}
+    blank = {"started_at": now, "turns": 0, "variables": {}, "results": {}, "search": ""}
     lease = {"lease": leased.lease, "lease_until": now + LEASE_SECONDS, "idle_since": now}
     state = {"line": leased.line, "turns": 0, "opening": opening, "transcript": [], "snapshot": leased.snapshot}
     rows = [
@@ -128,9 +129,10 @@ def save(connection: Connection, leased: Leased, progress: Progress, keep_lease:
     ]
     if turn := progress.turn:
         changes.append(Change(turns, {"conversation": id, **vars(turn)}))
+        run = {"conversation": id, "at": now, "agent": progress.agent, "is_draft": leased.version is None}
         for response in (event for event in turn.events if event["type"] == "response" and not event["reused"]):
-            run = {"request": response["name"], "ok": response["ok"], "seconds": response["seconds"]}
-            changes.append(Change(request_runs, {"conversation": id, "at": now, "agent": progress.agent, **run}))
+            result = {"request": response["name"], "ok": response["ok"], "seconds": response["seconds"]}
+            changes.append(Change(request_runs, run | result))
     for request in progress.deliver:
         waiting = {"status": "pending", "attempts": 0, "saved": {}, "updated_at": now}
         changes.append(Change(deliveries, {"conversation": id, "request": request, **waiting}))

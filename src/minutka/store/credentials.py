@@ -28,7 +28,7 @@ def add(connection: Connection, credential: Credential) -> None:
 def find(connection: Connection, digest: str, kind: Kind) -> Credential | None:
     is_live = or_(credentials.c.expires_at.is_(None), credentials.c.expires_at > time.time())
     statement = select(credentials).where(credentials.c.hash == digest, credentials.c.kind == kind, is_live)
-    row = connection.execute(statement.with_for_update()).first()
+    row = connection.execute(statement).first()
     return Credential(*row) if row else None
 
 

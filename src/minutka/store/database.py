@@ -22,6 +22,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Query: TypeAlias = Callable[Concatenate[Connection, P], T]
 _RETRY_PAUSES = (0, 0.2, 0.5, 1, 2)
+_SCRUB_TRIES = 40
 _MIGRATION_LOCK = 0x4D696E75
 
 
@@ -86,9 +87,11 @@ class Database:
         return await self._jotters.run(self._lock, lambda connection: query(connection, *args, **kwargs))
 
     async def scrub(self) -> None:
-        """Empty SQLite's log, which still holds the old copies of deleted rows."""
-        if self.is_sqlite:
-            await self._writers.run(None, truncate)
+        """Empty SQLite's log, which still holds the old copies of deleted rows. Only a long backup prevents it."""
+        for _ in range(_SCRUB_TRIES if self.is_sqlite else 0):
+            if await self._writers.run(None, truncate):
+                return
+            await asyncio.sleep(0.2)
 
     def transaction(self) -> AbstractContextManager[Connection]:
         """For work that has no event loop to keep free."""

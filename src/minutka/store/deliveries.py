@@ -44,12 +44,14 @@ def source_and_snapshot(connection: Connection, id: str) -> tuple[str, str] | No
     return (row.source, row.snapshot) if row else None
 
 
-def record(connection: Connection, attempted: Delivery, agent: str, seconds: float) -> None:
-    key = (deliveries.c.conversation == attempted.conversation, deliveries.c.request == attempted.request)
-    if connection.execute(
-        update(deliveries).where(*key, deliveries.c.status != "sent").values(vars(attempted))
-    ).rowcount:
-        run = {"conversation": attempted.conversation, "agent": agent, "request": attempted.request}
+def record(connection: Connection, attempted: Delivery, seconds: float) -> None:
+    id, request = attempted.conversation, attempted.request
+    owed = update(deliveries).filter_by(conversation=id, request=request).where(deliveries.c.status != "sent")
+    if connection.execute(owed.values(vars(attempted))).rowcount:
+        agent, version = connection.execute(
+            select(conversations.c.agent, conversations.c.version).filter_by(id=id)
+        ).one()
+        run = {"conversation": id, "agent": agent, "is_draft": version is None, "request": request}
         result = {"at": attempted.updated_at, "ok": attempted.status == "sent", "seconds": seconds}
         connection.execute(insert(request_runs), run | result)
 

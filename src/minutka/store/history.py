@@ -1,13 +1,11 @@
 """Finding, counting and deleting stored conversations."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Integer, Select, case, cast, delete, func, select, tuple_
 
-from minutka import exact_json
 from minutka.exact_json import Json
 from minutka.store.tables import conversations, deliveries, request_runs, states
 
@@ -74,7 +72,9 @@ def sources_of(connection: Connection, wanted: Filter) -> Sequence[str]:
     return connection.execute(select(_C.source).where(*wanted.conditions()).distinct()).scalars().all()
 
 
-def totals(connection: Connection, agent: str | None, since: float, utc_offset: float) -> dict[str, list[Json]]:
+def totals(
+    connection: Connection, agent: str | None, since: float, utc_offset: float, drafts: bool
+) -> dict[str, list[Json]]:
     """For each day and end reason, the calls and their summed wait; for each request, its runs and time."""
     day = cast(func.floor((_C.started_at + utc_offset) / _DAY), Integer).label("day")
     sums = (func.count().label("calls"), func.sum(_C.wait).label("wait"), func.count(_C.wait).label("timed"))
@@ -85,6 +85,8 @@ def totals(connection: Connection, agent: str | None, since: float, utc_offset: 
     requests = select(runs.agent, runs.request, func.count().label("runs"), failures, *times).where(runs.at >= since)
     if agent:
         requests = requests.where(runs.agent == agent)
+    if not drafts:
+        days, requests = days.where(_C.version.is_not(None)), requests.where(~runs.is_draft)
     groups: dict[str, Select[*tuple[Any, ...]]] = {
         "days": days.group_by("day", _C.end_reason).order_by("day"),
         "requests": requests.group_by(runs.agent, runs.request).order_by(runs.agent, runs.request),
@@ -92,21 +94,9 @@ def totals(connection: Connection, agent: str | None, since: float, utc_offset: 
     return {name: [dict(row) for row in connection.execute(query).mappings()] for name, query in groups.items()}
 
 
-def of_caller(connection: Connection, forms: Sequence[str], mention: re.Pattern[str] | None) -> Sequence[str]:
-    """Those on the caller's number, and those whose values or caller's words mention it."""
-    found = []
-    everything = select(_C.id, _C.caller, _C.variables, _C.results, states.c.transcript).join(states)
-    for row in connection.execute(everything):
-        said = (line["text"] for line in row.transcript if line["role"] == "caller")
-        values = (*row.variables.values(), *row.results.values())
-        texts = "\n".join([*said, *map(exact_json.as_text, values)])
-        if row.caller in forms or any(value in forms for value in values) or (mention and mention.search(texts)):
-            found.append(row.id)
-    return found
-
-
 def expired(connection: Connection, before: float, limit: int) -> Sequence[str]:
-    undelivered = select(deliveries.c.conversation).where(deliveries.c.status == "pending")
+    """A result that has not reached the business is kept, even if its request has finally failed."""
+    undelivered = select(deliveries.c.conversation).where(deliveries.c.status.in_(("pending", "failed")))
     old = select(_C.id).where(_C.started_at < before, _C.ended_at < before, _C.id.not_in(undelivered))
     return connection.execute(old.limit(limit)).scalars().all()
 

@@ -21,10 +21,12 @@ def tune(connection: Any, _: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def truncate(connection: Connection) -> None:
-    """It gives up at once if a backup is reading, rather than hold up the writers."""
-    for pragma in ("busy_timeout=200", "wal_checkpoint(TRUNCATE)", "busy_timeout=30000"):
-        connection.exec_driver_sql(f"PRAGMA {pragma}")
+def truncate(connection: Connection) -> bool:
+    """Returns False if a reader is in the way, rather than hold up the writers."""
+    connection.exec_driver_sql("PRAGMA busy_timeout=50")
+    is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+    connection.exec_driver_sql("PRAGMA busy_timeout=30000")
+    return not is_busy
 
 
 class SqliteLog:

@@ -70,7 +70,7 @@ conversations = Table(
     metadata,
     _column("id", Text, primary_key=True),
     _column("agent", Text),
-    _column("version", Integer, nullable=True),
+    _column("version", Integer, nullable=True),  # none for a draft
     Column("source", Text, ForeignKey("sources.hash"), nullable=False),
     _column("channel", Text),
     _column("caller", Text, nullable=True, index=True),
@@ -85,7 +85,7 @@ conversations = Table(
     Index("ix_conversations_started", "started_at", "id"),
     Index("ix_conversations_agent", "agent", "started_at", "id"),
     # Charts are counted from this index alone.
-    Index("ix_conversations_totals", "started_at", "agent", "end_reason", "wait"),
+    Index("ix_conversations_totals", "started_at", "agent", "end_reason", "wait", "version"),
 )
 
 # Apart from `conversations`, so that history scans small rows. A turn starts from this row alone.
@@ -124,7 +124,8 @@ request_runs = Table(
     _column("request", Text),
     _column("ok", Boolean),
     _column("seconds", Double),
-    Index("ix_request_runs_totals", "agent", "request", "at", "ok", "seconds"),
+    _column("is_draft", Boolean),
+    Index("ix_request_runs_totals", "agent", "request", "at", "ok", "seconds", "is_draft"),
 )
 
 deliveries = Table(
@@ -167,6 +168,15 @@ credentials = Table(
 
 secrets = Table(
     "secrets", metadata, _column("name", Text, primary_key=True), _column("sealed", Text), _column("updated_at", Double)
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    _column("key", Text, primary_key=True),
+    _column("sealed", Text, nullable=True),
+    _column("lease", Text, nullable=True),
+    _column("lease_until", Double),
 )
 
 options = Table("options", metadata, _column("name", Text, primary_key=True), _column("value", ExactJson))

@@ -116,7 +116,7 @@ class Exchange:
             has_asked = any(event["type"] == "request" for event in answer.events)
             await self._links.remember(answer.text, is_private or has_asked or bool(self._thread.metadata))
 
-        self._remembering = self._service.turns.outlive(remember())
+        self._remembering = self._service.turns.tasks.spawn(remember())
 
 
 def _not_yet_heard(held: HeldConversation, thread: Thread) -> str:

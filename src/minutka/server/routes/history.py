@@ -9,7 +9,7 @@ from fastapi.responses import StreamingResponse
 from minutka.exact_json import Json
 from minutka.server import export
 from minutka.server.history import MAX_PAGE
-from minutka.server.refusals import JsonResponse, Refusal
+from minutka.server.refusals import JsonResponse, NoConversation
 from minutka.server.routes.common import Body, service_of
 from minutka.store.history import Filter
 
@@ -55,7 +55,7 @@ async def get_conversation(request: Request, id: str) -> Response:
 @router.delete("/conversations/{id}", status_code=204)
 async def delete_conversation(request: Request, id: str) -> None:
     if not await service_of(request).history.remove([id]):
-        raise Refusal(404, f"there is no conversation {id}")
+        raise NoConversation(id)
 
 
 @router.get("/export")
@@ -77,10 +77,13 @@ async def export_conversations(
 
 @router.get("/totals")
 async def get_totals(
-    request: Request, agent: str | None = None, days: Annotated[int, Query(ge=1, le=3660)] = 30
+    request: Request,
+    agent: str | None = None,
+    days: Annotated[int, Query(ge=1, le=3660)] = 30,
+    drafts: Annotated[bool, Query(description="Count conversations with drafts too")] = False,
 ) -> Json:
     """Calls for each day and end reason; runs, failures and time for each request."""
-    return await service_of(request).history.totals(agent, days)
+    return await service_of(request).history.totals(agent, days, drafts=drafts)
 
 
 @router.post("/callers/erase")

@@ -45,7 +45,7 @@ class _Session:
                 try:
                     await self._socket.scope["admit"]()
                     await self._act(msgspec.json.decode(frame.get("text") or frame.get("bytes") or "", type=_Incoming))
-                except (msgspec.DecodeError, Refusal) as error:
+                except (msgspec.DecodeError, UnicodeDecodeError, Refusal) as error:
                     await self._send({"type": "error", "message": str(error)})
                 except OperationalError as error:
                     await self._send({"type": "error", **describe(error)[1]["error"]})

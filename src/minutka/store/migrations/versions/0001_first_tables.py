@@ -47,6 +47,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
+        "tokens",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("sealed", sa.Text(), nullable=True),
+        sa.Column("lease", sa.Text(), nullable=True),
+        sa.Column("lease_until", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_table(
         "sources",
         sa.Column("hash", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
@@ -78,7 +86,10 @@ def upgrade() -> None:
     op.create_index(op.f("ix_conversations_caller"), "conversations", ["caller"], unique=False)
     op.create_index("ix_conversations_started", "conversations", ["started_at", "id"], unique=False)
     op.create_index(
-        "ix_conversations_totals", "conversations", ["started_at", "agent", "end_reason", "wait"], unique=False
+        "ix_conversations_totals",
+        "conversations",
+        ["started_at", "agent", "end_reason", "wait", "version"],
+        unique=False,
     )
     op.create_table(
         "versions",
@@ -137,10 +148,13 @@ def upgrade() -> None:
         sa.Column("request", sa.Text(), nullable=False),
         sa.Column("ok", sa.Boolean(), nullable=False),
         sa.Column("seconds", sa.Double(), nullable=False),
+        sa.Column("is_draft", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["conversation"], ["conversations.id"], ondelete="CASCADE"),
     )
     op.create_index(op.f("ix_request_runs_conversation"), "request_runs", ["conversation"], unique=False)
-    op.create_index("ix_request_runs_totals", "request_runs", ["agent", "request", "at", "ok", "seconds"], unique=False)
+    op.create_index(
+        "ix_request_runs_totals", "request_runs", ["agent", "request", "at", "ok", "seconds", "is_draft"], unique=False
+    )
     op.create_table(
         "states",
         sa.Column("conversation", sa.Text(), nullable=False),
