@@ -3,7 +3,6 @@
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from functools import partial
 from pathlib import Path
 
 from minutka import Agent
@@ -25,6 +24,6 @@ class Festival:
 
 @asynccontextmanager
 async def telephone() -> AsyncIterator[Callable[[Agent], Hear]]:
-    """Recognition is the configured one."""
-    async with Voices(synthesiser=Festival()) as voices:
-        yield partial(by_phone, voices)
+    """Recognition is the configured one, as a call has it. A script can't repeat itself, so doubts are ignored."""
+    async with Voices() as voices:
+        yield lambda agent: by_phone(Voices(voices.settings, voices.recogniser_for(agent), Festival()), agent)

@@ -8,6 +8,7 @@ import numpy as np
 from minutka.errors import ModelError
 from minutka.voice.audio import size_of
 from minutka.voice.detector import WINDOW
+from minutka.voice.seams import Doubtful
 
 RATE, FRAME = 8000, 0.02
 SECONDS_A_CHARACTER = 0.06
@@ -47,7 +48,8 @@ class ActedSpeech:
         await asyncio.sleep(self.recognising)
         if self.deaf:
             raise ModelError("The recogniser is down.")
-        return " ".join(text for text in texts_in(audio) if text != "(cough)")
+        words = " ".join(text for text in texts_in(audio) if text != "(cough)")
+        return Doubtful(words.removeprefix("(mumbles) ")) if words.startswith("(mumbles)") else words
 
     async def synthesise(self, text, rate, language):
         await asyncio.sleep(self.synthesising)

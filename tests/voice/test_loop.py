@@ -133,7 +133,7 @@ async def test_the_history_holds_only_what_was_heard(ring):
     assert call.transcript[:2] == ["Hello, this is the shop", "482915"]
 
 
-@pytest.mark.parametrize("sound", ["(cough)", "Uh-huh.", "Алло?"])
+@pytest.mark.parametrize("sound", ["(cough)", "Uh-huh.", "Алло?", "(mumbles) the radio"])
 async def test_a_cough_or_a_nod_loses_nothing(ring, sound):
     call = await ring(SHOP)
     await asyncio.sleep(1)
@@ -216,6 +216,29 @@ async def test_a_yes_on_the_last_word_of_the_question_confirms(ring, api):
     await line.starts("Is that right?")
     await asyncio.sleep(0.5)
     await line.say("Yes.", 0.4)
+    await line.hears("is booked")
+    assert line.texts.count("Is that right?") == 1
+
+
+@pytest.mark.parametrize("again", ["482915", "(mumbles) 482915"])
+async def test_doubtful_words_are_asked_for_again_but_only_once(ring, api, again):
+    call, line = await asked_for_the_order(ring)
+    await line.say("(mumbles) 482950")
+    await line.hears("Please say that again.")
+    await line.say(again)
+    await line.hears("your phone?")
+    assert [request.query for request in api.received] == [[("order", "482915")]]
+    assert "482950" not in call.transcript
+
+
+async def test_a_doubtful_yes_sends_nothing_and_the_question_stands(ring, api):
+    _, line = await asked_to_confirm(ring)
+    await line.starts("Is that right?")
+    await asyncio.sleep(0.3)
+    await line.say("(mumbles) Yes.", 0.3)
+    await line.hears("Please say that again.")
+    assert not api.to("/book")
+    await line.say("Yes.", 0.3)
     await line.hears("is booked")
     assert line.texts.count("Is that right?") == 1
 
@@ -304,7 +327,7 @@ async def test_a_recogniser_that_is_down_gets_apologies_and_an_end(ring, speech)
         await line.say("482915")
         await asyncio.sleep(6)
     assert (await call.ends()).reason == "failed"
-    assert line.whole.count("Could you say that again, please?") == 2 and line.whole[-1] == "Goodbye!"
+    assert line.whole.count("Please say that again.") == 2 and line.whole[-1] == "Goodbye!"
 
 
 async def test_a_synthesiser_that_is_down_still_has_its_apology(ring, speech):

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 from support.api import Answer
-from support.speech_services import in_english, local, whisper
+from support.speech_services import in_english, in_russian, local, whisper
 from support.voice_acting import ActedSpeech
 
 from minutka.errors import ModelError, SettingsError
@@ -19,7 +19,7 @@ from minutka.voice.local.mending import mended
 from minutka.voice.sentences import Sentences
 from minutka.voice.settings import Service, VoiceSettings
 from minutka.voice.voices import Voices
-from minutka.voice.wording import pronounced
+from minutka.voice.wording import pronounced, vocabulary
 
 SECOND = bytes(range(250)) * 64
 AGENT = """
@@ -131,6 +131,8 @@ async def test_a_streamed_reply_is_spoken_from_its_first_sentence():
     [
         ("To zero to five five five zero one four three", "two zero two five five five zero one four three"),
         ("Nine to five.", "Nine to five."),
+        ("Заказ 120 на ле 44.", "Заказ 120 ноль 44."),
+        ("2 на лето, 3 на зиму", "2 на лето, 3 на зиму"),
         ("ДА", "ДА"),
         ("СТУК", ""),
         ("[BLANK_AUDIO]", ""),
@@ -167,6 +169,18 @@ async def test_whisper_outlives_a_cancelled_job_and_a_crash_and_hears_no_words_i
         recogniser._child.kill()
         await recogniser._child.wait()
         assert "where is my order" in (await recogniser.recognise(words, 8000, "en")).lower()
+
+
+@pytest.mark.phone
+async def test_whisper_is_helped_by_an_agents_choices_and_does_not_find_them_in_noise(load):
+    variables = {"жильё": {"choices": ["дом", "квартира", "комната"]}, "ночи": {"choices": ["1", "2"]}}
+    agent, pause = load({"name": "t", "instruction": "Узнать жильё.", "variables": variables}), bytes(4000)
+    assert vocabulary(agent) == "Дом, квартира, комната."
+    async with whisper() as shared:
+        recogniser = Voices(VoiceSettings(), shared).recogniser_for(agent)
+        assert await recogniser.recognise(pause + await in_russian("Дом.") + pause, 8000, "ru") == "Дом."
+        noise = bytes(np.random.default_rng(1).normal(0, 500, 8000).astype("<i2"))
+        assert await recogniser.recognise(noise, 8000, "ru") == ""
 
 
 @pytest.mark.phone

@@ -61,7 +61,7 @@ class VoiceCall:
         self._listener = Listener(line.rate, Detector(line.rate), recogniser, talk, self)
         self._turn = _Turn(0, None)
         self._utterances: list[tuple[Utterance, bool]] = []
-        self._overlaps = False
+        self._overlaps = self._doubted = False
         self._prompts = self._deaf = 0
         self._reason: str | None = None
 
@@ -139,22 +139,30 @@ class VoiceCall:
     async def _answer(self, utterance: Utterance, overlapped: bool) -> None:
         words = "" if overlapped and cues.is_nod(utterance.words) else utterance.words
         self._deaf = self._deaf + 1 if utterance.error else 0
+        # Words are doubted only once in a row, or a caller with an accent would never get on.
+        is_believed = self._doubted or not utterance.doubtful
+        self._doubted |= bool(words) and utterance.doubtful
         if self._deaf > _DEAF_TRIES:
             await self._give_up(MinutkaError(utterance.error))
-        elif words or self._turn.taken_back:
-            if not overlapped:
-                await self._mouth.finish()
-            await self._close_turn()
-            if words:
-                self._prompts = 0
-                self._report(Recognised(words))
-            self._begin(self._talk.reply(words), Stopwatch(utterance.ended_at))
-            if self._listener.active:
-                self.caller_began()
-        elif utterance.error and not overlapped:
-            await self._notify(in_language(self._talk.agent, Phrase.TROUBLE, Phrase.SAY_AGAIN), utterance.error)
-        else:
+        elif self._turn.taken_back or (words and is_believed):
+            await self._reply(words, utterance.ended_at, overlapped)
+        elif overlapped or not (words or utterance.error):
             self._mouth.resume()
+        else:
+            await self._mouth.finish()
+            apology = Phrase.TROUBLE if utterance.error else Phrase.NOT_UNDERSTOOD
+            await self._notify(in_language(self._talk.agent, apology, Notice.REPEAT), utterance.error)
+
+    async def _reply(self, words: str, ended_at: float, overlapped: bool) -> None:
+        if not overlapped:
+            await self._mouth.finish()
+        await self._close_turn()
+        if words:
+            self._prompts, self._doubted = 0, False
+            self._report(Recognised(words))
+        self._begin(self._talk.reply(words), Stopwatch(ended_at))
+        if self._listener.active:
+            self.caller_began()
 
     def _begin(self, events: AsyncGenerator[Event], stopwatch: Stopwatch | None) -> None:
         turn = self._turn = _Turn(self._loop.time(), stopwatch)

@@ -9,7 +9,7 @@ from minutka.errors import MinutkaError
 from minutka.voice import cues
 from minutka.voice.audio import size_of
 from minutka.voice.ear import PAUSE, Detect, Ear, Sound
-from minutka.voice.seams import Recogniser, Talk
+from minutka.voice.seams import Doubtful, Recogniser, Talk
 from minutka.voice.wording import locale_of
 
 # Seconds of silence that end a turn.
@@ -28,6 +28,7 @@ class Utterance:
     words: str
     ended_at: float
     error: str | None = None
+    doubtful: bool = False
 
 
 class Floor(Protocol):
@@ -119,7 +120,7 @@ class Listener:
         words = f"{self._keys} {'' if cues.is_noise(said) else said}".strip()[:2000]
         if not at_once:
             await asyncio.sleep(ended_at + self._patience(words) - self._loop.time())
-        self._hand_over(Utterance(words, ended_at))
+        self._hand_over(Utterance(words, ended_at, doubtful=isinstance(said, Doubtful) and not self._keys))
 
     async def _words_in(self, speech: bytes) -> str:
         """The whole turn is heard anew each time, since a word or two alone are often misheard."""

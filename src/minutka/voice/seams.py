@@ -52,11 +52,15 @@ class Talk(Protocol):
     def heard(self, characters: int) -> None: ...
 
 
+class Doubtful(str):
+    """Words that a recogniser is unsure of. The caller is asked to repeat them."""
+
+
 class Recogniser(Protocol):
     async def prepare(self) -> None: ...
 
     async def recognise(self, audio: bytes, rate: int, language: Language) -> str:
-        """Empty when there are no words in it. Raises ModelError."""
+        """Empty when there are no words in it, and `Doubtful` when they are a guess. Raises ModelError."""
 
 
 class Synthesiser(Protocol):

@@ -11,13 +11,13 @@ from minutka.errors import MinutkaError
 from minutka.voice.call import VoiceCall
 from minutka.voice.detector import load_model
 from minutka.voice.events import VoiceEvent
-from minutka.voice.local.process import DEFAULT_VOICES, DEFAULT_WHISPER, SpeechProcess
+from minutka.voice.local.process import DEFAULT_VOICES, DEFAULT_WHISPER, Prompted, SpeechProcess
 from minutka.voice.phrasebook import Phrasebook
 from minutka.voice.remote.openai import OpenAI
 from minutka.voice.remote.yandex import Yandex
 from minutka.voice.seams import Line, Recogniser, Synthesiser, Talk
 from minutka.voice.settings import Service, VoiceSettings
-from minutka.voice.wording import fixed_sentences, pronounced
+from minutka.voice.wording import fixed_sentences, pronounced, vocabulary
 
 _Provider: TypeAlias = SpeechProcess | OpenAI | Yandex
 _REMOTE: dict[str, Callable[[str, Service], _Provider]] = {"openai": OpenAI, "yandex": Yandex}
@@ -43,6 +43,9 @@ class Voices:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
         for task in self._learning.values():
             task.cancel()
         await asyncio.gather(*self._learning.values(), return_exceptions=True)
@@ -66,9 +69,12 @@ class Voices:
 
     async def converse(self, talk: Talk, line: Line, report: Callable[[VoiceEvent], None] = lambda _: None) -> None:
         """Hold a call to its end. Call `prepare` first, before the line is answered."""
-        language = talk.agent.language
-        phrasebook = self.phrasebook(language, line.rate)
-        await VoiceCall(talk, line, self.recogniser(language), phrasebook, self.settings.limits, report).run()
+        phrasebook = self.phrasebook(talk.agent.language, line.rate)
+        await VoiceCall(talk, line, self.recogniser_for(talk.agent), phrasebook, self.settings.limits, report).run()
+
+    def recogniser_for(self, agent: Agent) -> Recogniser:
+        recogniser = self.recogniser(agent.language)
+        return Prompted(recogniser, vocabulary(agent)) if isinstance(recogniser, SpeechProcess) else recogniser
 
     def recogniser(self, language: Language) -> Recogniser:
         service = self.settings.stt.get(language, Service())

@@ -21,6 +21,7 @@ class Notice(Enum):
     """None is a question: a yes to it would be taken for a yes to the agent's own."""
 
     CANNOT_HEAR = ("I can't hear you.", "Вас не слышно.")
+    REPEAT = ("Please say that again.", "Повторите, пожалуйста.")
     NOT_TRANSFERRED = ("Sorry, I couldn't put you through.", "Извините, соединить не удалось.")
 
 
@@ -48,6 +49,13 @@ def pronounced(sentence: str, agent: Agent, variables: Mapping[str, Json]) -> st
         alone = rf"(?<![^\s(«\"])(?<!\d[-.,:/ ])(?:{written})(?![\w%]|[-.,:/ ]\d| ?(?:₽|руб|dollar))"
         sentence = re.sub(alone, words, sentence)
     return spoken.pronounce(sentence, locale)
+
+
+def vocabulary(agent: Agent) -> str:
+    """The choices as a caller says them. Figures are left out: a recogniser would lean towards them in any number."""
+    labels = (kept.spoken.get(choice, choice) for kept in agent.variables.values() for choice in kept.listed_choices)
+    words = ", ".join(dict.fromkeys(label for label in labels if not re.search(r"\d", label)))
+    return words and f"{words[0].upper()}{words[1:]}."
 
 
 def fixed_sentences(agent: Agent) -> list[str]:

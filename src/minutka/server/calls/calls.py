@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from contextlib import asynccontextmanager, nullcontext
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy.exc import OperationalError
 
 from minutka import voice
-from minutka.errors import MinutkaError, SettingsError
+from minutka.errors import MinutkaError
 from minutka.exact_json import Json
 from minutka.server.calls import storage
 from minutka.server.calls.recordings import Recordings
@@ -21,7 +22,7 @@ from minutka.server.refusals import Refusal
 from minutka.server.service import Service
 from minutka.voice.events import Interrupted, Noticed, VoiceEvent, Waited
 from minutka.voice.seams import Line
-from minutka.voice.settings import VoiceSettings, positive, setting
+from minutka.voice.settings import VoiceSettings, one_of, positive
 
 if TYPE_CHECKING:
     from minutka.voice.voices import Voices
@@ -62,11 +63,8 @@ class Call:
 class Calls:
     def __init__(self, service: Service) -> None:
         self.service, self._settings = service, VoiceSettings.from_environment()
-        self.most = int(positive("MINUTKA_MAX_CALLS", 100))
-        records = (setting("MINUTKA_RECORD_CALLS") or "false").lower()
-        if records not in ("true", "false"):
-            raise SettingsError(f"MINUTKA_RECORD_CALLS must be true or false, not {records}")
-        self.records = records == "true"
+        self.most = math.ceil(positive("MINUTKA_MAX_CALLS", 100))
+        self.records = one_of("MINUTKA_RECORD_CALLS", "false", "true") == "true"
         self.recordings = Recordings(service.database, service.settings.library.data / "recordings")
         self._tasks: set[asyncio.Task[None]] = set()
         self._open = 0
@@ -122,7 +120,7 @@ class Calls:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         if "voices" in vars(self):
-            await self.voices.__aexit__()
+            await self.voices.aclose()
 
     def _forget(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)

@@ -1,4 +1,4 @@
-"""The child's side of `SpeechProcess`: it answers each job with bytes, or with an error's text."""
+"""The child's side of `SpeechProcess`: it answers each job with its result, or with an error's text."""
 
 import os
 import sys

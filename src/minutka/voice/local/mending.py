@@ -9,13 +9,15 @@ _NOT_SPEECH = re.compile(
     re.IGNORECASE,
 )
 _SOUND_ALIKE = {"to": "two", "too": "two", "for": "four", "won": "one", "ate": "eight"}
+# A quick «ноль» between two numbers.
+_ZERO = re.compile(r"(?<=\d)(,? )н[ао] ?л[еиь](?=,? \d)")
 _DIGITS = {"oh", "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", *"0123456789"}
 # Fewer could be a range, such as "nine to five".
 _DICTATION = 6
 
 
 def mended(text: str) -> str:
-    text = _NOT_SPEECH.sub("", text).strip()
+    text = _ZERO.sub(r"\1ноль", _NOT_SPEECH.sub("", text).strip())
     words = re.findall(r"\w+", text.lower())
     if len(words) >= _DICTATION and all(word in _DIGITS or word in _SOUND_ALIKE for word in words):
         return " ".join(_SOUND_ALIKE.get(word, word) for word in words)
