@@ -11,6 +11,7 @@ from pathlib import Path
 
 import aiohttp
 
+from benchmarks.processes import cpu_seconds
 from minutka.exact_json import Json
 
 KEY = "benchmark"
@@ -31,8 +32,7 @@ class Server:
         return int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) / 1000
 
     def cpu_seconds(self) -> float:
-        user, system = Path(f"/proc/{self.pid}/stat").read_text().split()[13:15]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+        return cpu_seconds(self.pid)
 
 
 @asynccontextmanager
