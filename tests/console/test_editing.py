@@ -10,6 +10,7 @@ from minutka.console.editing.edits import Add, Conflict, Remove, Rename, Set, ap
 from minutka.console.editing.fields import AGENT, FIELDS, MODELS, SECTIONS, TEMPLATE
 from minutka.console.editing.forms import from_form, to_form
 from minutka.console.editing.suites import after_renaming, without
+from minutka.console.editing.tokens import Pasted, without_token
 from minutka.console.editing.view import view_of
 from minutka.console.objections import Objection
 from minutka.console.responses import path_to
@@ -184,3 +185,10 @@ def test_a_json_file_stays_json():
         text = apply(text, edit)
     variables = {"x": {"type": "date"}, "y": {"ask": "Who?"}}
     assert exact_json.decode(text) == {"name": "a", "variables": variables, "requests": {"R": {}}}
+
+
+def test_a_key_in_the_address_moves_to_the_secrets():
+    text = FILE.replace("shop.example/", "shop.example/?city=Helsinki&api_key=k%2By-123&q=")
+    (place,) = view_of(text)["tokens"]
+    moved, token = without_token(text, Pasted(**place), "KEY")
+    assert token == "k+y-123" and read_data(moved)["requests"]["R"]["url"].endswith("api_key={secret.KEY}&q={заказ}")

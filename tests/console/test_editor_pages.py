@@ -74,6 +74,21 @@ async def test_no_edit_is_lost_to_a_second_editor_a_lost_connection_or_a_reload(
     await expect(ann.get_by_label("Greeting")).to_have_value("Bob's greeting")
 
 
+async def test_a_sample_value_is_picked_as_its_type_suggests(page, client, api, shop):
+    typed = (
+        "  day: {type: date, format: DD.MM.YYYY}\n  paid: {type: boolean}\n  size: {type: choice, choices: [S, M]}\n"
+    )
+    text = shop.replace("variables:\n", f"variables:\n{typed}").replace('"{order}",', '"{day} {paid} {size}",')
+    await client.service.agents.save_draft("shop", text)
+    await page.goto("/agents/shop/requests")
+    await page.locator("input[type=date]").fill("2027-03-05")
+    await page.get_by_role("combobox", name="paid").select_option("No")
+    await page.get_by_role("combobox", name="size").select_option("M")
+    await press(page, "Send a trial request")
+    await expect(page.get_by_text("HTTP 200")).to_be_visible()
+    assert api.received[0].query[0] == ("order", "05.03.2027 false M")
+
+
 async def test_a_pasted_token_moves_to_the_secrets_and_stays_out_of_the_response(page, client, api):
     api.answers["/status"] = lambda request: {"echo": request.headers["Authorization"]}
     await page.goto("/agents/shop/requests")

@@ -1,12 +1,14 @@
 """The console's routes without a browser, and `minutka demo`."""
 
 import asyncio
+import json
 import re
 import signal
 
 import aiohttp
 from support.api import Answer
 from support.command import minutka, spawn
+from support.server import KEY
 
 from minutka.console import pages
 from minutka.console.routes import agents, conversations, drafts, imports, scenarios, settings, trials
@@ -51,9 +53,38 @@ async def test_a_trial_works_amid_other_mistakes_and_pages_a_large_response(clie
 
     api.answers["/status"] = Answer(b"<html>down</html>", 500)
     failed = await client.ok("POST", f"{SHOP}/trials", trial)
-    text = await client.ok("POST", f"{SHOP}/trials/{failed['id']}/branch", {"location": []})
-    assert (failed["status"], text) == (500, {"text": "<html>down</html>"})
-    assert "order" in (await client.ok("POST", f"{SHOP}/trials", trial | {"samples": {}}))["error"]
+    assert (failed["status"], failed["top"]) == (500, {"text": "<html>down</html>"})
+    for samples in ({}, {"order": "not digits"}):
+        assert "order" in (await client.ok("POST", f"{SHOP}/trials", trial | {"samples": samples}))["error"]
+
+
+async def test_a_mistake_in_what_is_saved_does_not_hide_the_response(client, shop):
+    await client.service.agents.save_draft("shop", shop.replace("cart: cart", 'cart: "$["'))
+    sent = await client.ok("POST", f"{SHOP}/trials", {"request": "STATUS", "samples": {"order": "482915"}})
+    assert [row["path"] for row in sent["top"]["rows"]] == ["status", "cart"]
+    assert "Fix the request first" in sent["preview"]["objection"][0]
+
+
+async def test_long_work_ends_with_its_error_and_stops_when_its_page_is_gone(client, monkeypatch):
+    await client.service.agents.save_scenarios("shop", "scenarios: []")
+    *_, last = (await client("POST", f"{SHOP}/scenarios/run")).body.split(b"data: ")
+    assert "scenarios" in json.loads(last)["error"]["message"]
+
+    started, stopped = asyncio.Event(), asyncio.Event()
+
+    async def endless(*_, **__):
+        started.set()
+        try:
+            await asyncio.Future()
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(scenarios, "run_scenarios", endless)
+    headers = {"Authorization": f"Bearer {KEY}"}
+    async with asyncio.timeout(60):
+        async with client.session.post(f"{client.url}{SHOP}/scenarios/run", headers=headers):
+            await started.wait()
+        await stopped.wait()
 
 
 async def test_an_import_never_takes_over_a_secret_that_is_already_stored(client, api):

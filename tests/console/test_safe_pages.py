@@ -46,6 +46,7 @@ async def test_markup_stays_text_and_a_long_id_keeps_its_digits(page, api, clien
 
     await page.get_by_role("link", name="History", exact=True).click()
     await expect(page.locator(".gist")).to_contain_text(MARKUP)
+    await expect(page.get_by_role("cell", name="shop draft")).to_be_visible()
     async with page.expect_download() as export:
         await page.get_by_role("link", name="JSON Lines").click()
     assert "7615917337495251237" in (await (await export.value).path()).read_text()

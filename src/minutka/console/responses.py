@@ -67,6 +67,15 @@ def preview(text: str, received: Received) -> dict[str, Json]:
     return {"shown": outcome.shown, "saved": saved, "error": outcome.error} | sizes
 
 
+def first_view(text: str, received: Received) -> dict[str, Json]:
+    """The top of the tree and the preview, which come with the trial's outcome."""
+    try:
+        previewed = preview(text, received)
+    except Objection as objection:  # a mistake in `save` or `show`, which picking a field can mend
+        previewed = {"objection": [objection.english, objection.russian]}
+    return {"top": branch(received, (), 0), "preview": previewed}
+
+
 def branch(received: Received, location: Location, offset: int) -> dict[str, Json]:
     """A page of one node's children. Small ones come already opened."""
     node = _document(received.response)

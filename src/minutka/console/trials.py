@@ -1,6 +1,7 @@
 """Sends a trial request, and keeps the latest responses so that fields can be picked without sending again."""
 
 from collections.abc import Mapping
+from contextlib import aclosing
 from dataclasses import replace
 from uuid import uuid4
 
@@ -12,6 +13,7 @@ from minutka.console.responses import Received
 from minutka.dialog.runtime import Runtime
 from minutka.dialog.state import read_snapshot
 from minutka.dialog.variables import Variables
+from minutka.errors import UsageError
 from minutka.exact_json import Json, as_text
 from minutka.requests.filling import Lookup
 from minutka.requests.outcome import Outcome
@@ -44,9 +46,12 @@ class Trials:
         self, runtime: Runtime, agent: Agent, name: str, samples: Mapping[str, str], may_write: bool
     ) -> dict[str, Json]:
         """A write is only described, with `asks`, until `may_write`."""
-        sender = _KeepingSender(runtime.settings)
         try:
-            ready = sender.prepare(agent, name, _lookup(runtime, agent, samples))
+            lookup = _lookup(runtime, agent, samples)
+        except UsageError as misfit:
+            return {"error": str(misfit)}
+        async with aclosing(_KeepingSender(runtime.settings)) as sender:
+            ready = sender.prepare(agent, name, lookup)
             if isinstance(ready, Outcome):
                 return {"error": ready.error}
             body = None if ready.visible_body is None else as_text(ready.visible_body)
@@ -54,8 +59,6 @@ class Trials:
             if ready.template.spec.writes and not may_write:
                 return sent | {"asks": True}
             outcome = await sender.send(ready)
-        finally:
-            await sender.aclose()
         sent |= {key: getattr(outcome, key) for key in ("ok", "status", "error", "failure", "seconds", "unknown")}
         if sender.response:
             sent["id"] = self._keep(Received(name, sender.response, ready.hide))

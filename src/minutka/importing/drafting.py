@@ -10,7 +10,7 @@ from minutka.agent.template import PLACEHOLDER
 from minutka.exact_json import Json
 from minutka.importing.found import Found, Operation, Secret, Skipped
 from minutka.importing.messages import Note
-from minutka.importing.naming import secret_name, unused, variable_name
+from minutka.importing.naming import Names, secret_name, unused, variable_name
 
 _MOST_IN_ONE, _MOST_IN_ALL = 500, 100_000
 
@@ -61,7 +61,7 @@ class Draft:
 
 def gathered(title: str, language: Language, jobs: Iterable[tuple[Draft, Callable[[], None]]]) -> Found:
     """Each job fills its draft. One that can't is named with its reason, and the rest go on."""
-    found, names, values = Found(title, language, []), set[str](), 0
+    found, names, values = Found(title, language, []), Names(), 0
     for draft, fill in jobs:
         try:
             fill()
@@ -70,8 +70,7 @@ def gathered(title: str, language: Language, jobs: Iterable[tuple[Draft, Callabl
             reason = note.worded(language)
         if (values := values + len(draft.operation.variables)) > _MOST_IN_ALL:
             raise Note("many_values", limit=_MOST_IN_ALL)
-        draft.operation.name = unused(draft.operation.name, names)
-        names.add(draft.operation.name)
+        draft.operation.name = names.claim(draft.operation.name)
         if reason:
             found.skipped.append(Skipped(draft.operation.name, reason))
         else:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import count
 from urllib.parse import urlsplit
 
 from minutka.agent.definition import Language
@@ -15,7 +14,7 @@ from minutka.errors import AgentError
 from minutka.exact_json import Json, as_text, dumps
 from minutka.importing.found import Found, ImportFailed, Operation, Secret
 from minutka.importing.messages import Note
-from minutka.importing.naming import id_name, snake, unused, variable_name
+from minutka.importing.naming import id_name, numbered, snake, unused, variable_name
 from minutka.importing.rewriting import rewrite
 
 _SECTIONS = ("auth", "variables", "requests")
@@ -109,7 +108,7 @@ class _Additions:
             request["save"] = {names.get(name, name): path for name, path in request["save"].items()}
         for name, keys in operation.auth.items():
             keys = _renamed(keys, names)
-            request["auth"] = self._enter("auth", _numbered(name), keys, lambda _, other, keys=keys: other == keys)
+            request["auth"] = self._enter("auth", numbered(name), keys, lambda _, other, keys=keys: other == keys)
         name = unused(operation.name, self._all["requests"])
         self._all["requests"][name] = self.new["requests"][name] = request
         return name
@@ -117,7 +116,7 @@ class _Additions:
     def _secret(self, secret: Secret, operation: Operation) -> str:
         """A secret that the agent already sends elsewhere is not reused: a document could be naming it to steal it."""
         hosts = _hosts(operation.request, next(iter(operation.auth.values()), None))
-        for name in _numbered(secret.name):
+        for name in numbered(secret.name):
             known = self._hosts.get(f"secret.{name}")
             if (not known or hosts <= known) and self.secrets.get(name, secret).value == secret.value:
                 break
@@ -134,7 +133,7 @@ class _Additions:
         def candidates() -> Iterator[str]:
             yield name
             yield variable_name(id_name(urlsplit(operation.url).path, name))
-            yield from _numbered(variable_name(f"{snake(operation.name)[:40]}_{name}"))
+            yield from numbered(variable_name(f"{snake(operation.name)[:40]}_{name}"))
 
         if (identity := (name, dumps(keys))) not in self._alike:
             free = (each for each in candidates() if each in self._all["variables"] or each not in self._saved)
@@ -147,10 +146,6 @@ class _Additions:
         if name not in entries:
             entries[name] = self.new[section][name] = keys
         return name
-
-
-def _numbered(name: str) -> Iterator[str]:
-    return (name if number == 1 else f"{name}_{number}" for number in count(1))
 
 
 def _hosts(request: dict[str, Json], auth: Json) -> set[str]:

@@ -1,7 +1,7 @@
 """Names for what is imported, made from whatever an API calls it."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from itertools import count
 from urllib.parse import unquote, urlsplit
@@ -71,5 +71,22 @@ def is_credential_header(name: str) -> bool:
     return is_credential(name) or (name.lower().endswith(("-key", "-auth")) and "idempoten" not in name.lower())
 
 
+def numbered(name: str) -> Iterator[str]:
+    return (name if number == 1 else f"{name}_{number}" for number in count(1))
+
+
 def unused(name: str, taken: Container[str]) -> str:
-    return name if name not in taken else next(other for n in count(2) if (other := f"{name}_{n}") not in taken)
+    return next(other for other in numbered(name) if other not in taken)
+
+
+class Names:
+    """Gives out each name once. It counts on from the last number, since thousands can ask for the same name."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._offers: dict[str, Iterator[str]] = {}
+
+    def claim(self, wanted: str) -> str:
+        name = next(name for name in self._offers.setdefault(wanted, numbered(wanted)) if name not in self._taken)
+        self._taken.add(name)
+        return name

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import asdict
-from itertools import count
 
 import msgspec
 
@@ -11,6 +10,7 @@ from minutka.agent.definition import Language
 from minutka.console.editing.entries import readable
 from minutka.console.objections import Objection
 from minutka.exact_json import Json
+from minutka.importing.naming import numbered
 
 
 class _Source(msgspec.Struct):
@@ -45,7 +45,7 @@ def merged(text: str, body: bytes, language: Language, stored_secrets: Collectio
     for secret in result.secrets:
         name, placeholder = secret.name, f"{{secret.{secret.name}}}"
         if name in stored_secrets and placeholder not in text:
-            names = (f"{secret.name}_{number}" for number in count(2))
+            names = numbered(secret.name)
             name = next(one for one in names if one not in stored_secrets and f"{{secret.{one}}}" not in text_after)
             text_after = text_after.replace(placeholder, f"{{secret.{name}}}")
         if name not in stored_secrets:

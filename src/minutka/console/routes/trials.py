@@ -33,7 +33,10 @@ async def send(request: Request, name: str, body: Trial) -> Response:
         parse_agent, await workspace.worker.run(responses.lone_request, draft, body.request)
     )
     with workspace.service.options.runtime() as runtime:
-        return JsonResponse(await workspace.trials.send(runtime, agent, body.request, body.samples, body.may_write))
+        sent = await workspace.trials.send(runtime, agent, body.request, body.samples, body.may_write)
+    if "id" in sent:
+        sent |= await workspace.worker.run(responses.first_view, draft, workspace.trials.received(sent["id"]))
+    return JsonResponse(sent)
 
 
 @router.post("/{id}/branch")

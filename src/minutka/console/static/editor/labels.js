@@ -181,11 +181,19 @@ const requests = {
     label: t("Phrase on success", "Фраза при успехе"),
     hint: t("Said at once, with no wait for the model.", "Звучит сразу, без ожидания модели."),
   },
-  delayed_phrase: { label: t("Phrase if the response is slow", "Фраза при долгом ответе"), options: PHRASE },
+  delayed_phrase: {
+    label: t("Phrase if the response is slow", "Фраза при долгом ответе"),
+    options: PHRASE,
+    hint: t("Said after two seconds with no response.", "Звучит, если ответа нет две секунды."),
+  },
   failed_phrase: {
     label: t("Phrase on failure", "Фраза при ошибке"),
     options: { text: t("One for all", "Одна на все случаи"), pairs: t("By cause", "По причинам") },
-    columns: ["404, empty, timeout, unknown, other", t("Phrase", "Фраза")],
+    columns: [t("Cause", "Причина"), t("Phrase", "Фраза")],
+    hint: t(
+      "A cause is a status such as 404, or: empty (nothing was found), timeout (no answer in time), unknown (a change may have gone through), other.",
+      "Причина — это код ответа, например 404, или: empty (ничего не найдено), timeout (сервис не успел ответить), unknown (изменение могло пройти), other (всё остальное).",
+    ),
   },
   on_failure: {
     label: t("On failure", "При ошибке"),
@@ -197,10 +205,15 @@ const requests = {
   omit_empty: {
     label: t("Leave out empty values", "Пропускать пустые значения"),
     options: { "": YES_NO.false, true: YES_NO.true },
+    hint: t("A field whose variable is empty is not sent.", "Поле с пустой переменной не отправляется."),
   },
   escape: {
     label: t("Replacements in values", "Замены в значениях"),
     columns: [t("Replace", "Что"), t("With", "На что")],
+    hint: t(
+      "For a service in whose filters a sign such as “;” has a meaning.",
+      "Для сервиса, в фильтрах которого знак вроде «;» имеет особый смысл.",
+    ),
   },
 };
 
@@ -208,6 +221,10 @@ const results = {
   template: {
     label: t("Text to record", "Что записать"),
     placeholder: t("Order {order}: {status}", "Заказ {номер_заказа}: {status}"),
+    hint: t(
+      "Recorded when the call ends, for the history and exports.",
+      "Записывается в конце разговора, для истории и выгрузки.",
+    ),
   },
   prompt: {
     label: t("Question for the model", "Вопрос для модели"),

@@ -13,6 +13,10 @@ const SAMPLE = t(
   'scenarios:\n  - name: A known order\n    api:\n      STATUS_REQUEST: {body: {status: packed}}\n    turns:\n      - caller: "482915"\n        said: packed',
   'scenarios:\n  - name: Заказ найден\n    api:\n      STATUS_REQUEST: {body: {status: собран}}\n    turns:\n      - caller: "482915"\n        said: собран',
 );
+const ABOUT = t(
+  "These conversations are replayed before each publication, without touching your services.",
+  "Эти разговоры повторяются перед каждой публикацией, не трогая ваши сервисы.",
+);
 const RUNNING = t("Running the scenarios…", "Проверяем сценарии…");
 
 const verdict = (result) =>
@@ -121,7 +125,7 @@ export default function scenariosTab(draft) {
     fill(
       list,
       mistakes.map((mistake) => findingNote(area, { ...mistake, kind: "bad" })),
-      listed.length ? card(null, heading, outcome.message, listed.map(row)) : none,
+      listed.length ? card(null, heading, h("p.muted", ABOUT), outcome.message, listed.map(row)) : none,
     );
   }
 

@@ -6,7 +6,10 @@ import { badge, button, fill, h, labelled, tick } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { t } from "../lib/language.js";
 
-export async function responseTree(draft, request, trial) {
+const ITEMS = t("items", "элементов");
+const FIELDS = t("fields", "полей");
+
+export function responseTree(draft, request, trial, top) {
   const uses = new Uses(draft, request);
   const load = (location, offset = 0) => post(`${trial}/branch`, { location, offset });
 
@@ -30,7 +33,7 @@ export async function responseTree(draft, request, trial) {
 
   function row(node) {
     const isBranch = "count" in node;
-    const summary = isBranch ? (node.is_list ? `[ ${number(node.count)} ]` : `{ ${number(node.count)} }`) : node.value;
+    const summary = isBranch ? `${node.is_list ? ITEMS : FIELDS}: ${number(node.count)}` : node.value;
     const marks = h("span.marks");
     const field = button(
       [h("span.key", String(node.location.at(-1))), h(isBranch ? "span.muted" : "span.value", summary), marks],
@@ -57,7 +60,6 @@ export async function responseTree(draft, request, trial) {
     return h("li", h(".line", toggle || h("span.toggle"), field), isBranch && children);
   }
 
-  const top = await load([]);
   if (!top.rows?.length) return h("pre", top.text || t("The response is empty.", "Ответ пустой."));
   const tree = h("ul.tree", rows([], top));
   uses.onChange = () => tree.querySelectorAll(".node").forEach((field) => field.mark());

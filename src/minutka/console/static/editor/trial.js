@@ -2,10 +2,11 @@
 
 import { call, get, post } from "../lib/api.js";
 import { dialog } from "../lib/dialogs.js";
-import { badge, button, card, changes, fill, h, keepingFocus, labelled, note, pairs, whileBusy } from "../lib/dom.js";
+import { badge, button, card, changes, fill, h, keepingFocus, note, pairs, whileBusy } from "../lib/dom.js";
 import { duration, number, size } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { responseTree } from "./tree.js";
+import { valueInput } from "./value-input.js";
 
 const FAILURES = {
   not_sent: t(
@@ -64,7 +65,7 @@ class Trial {
     this.draft.watch(inputs, () => {
       const names = this.draft.entry("requests", this.request)?.samples ?? [];
       if (isNew(names.join())) keepingFocus(() => fill(inputs, names.map(this.sampleInput, this)));
-      if (this.id && this.previewed !== this.draft.view.revision) this.showPreview();
+      this.followEdits();
     });
     return h(
       "aside.trying",
@@ -73,29 +74,22 @@ class Trial {
   }
 
   sampleInput(name) {
-    const samples = this.draft.panels.get("samples");
     const known = this.draft.entry("variables", name)?.fields;
     const placeholder = known?.example ?? known?.default ?? t("A sample value", "Пример значения");
-    return labelled(
-      name,
-      h("input", {
-        id: `sample-${name}`,
-        value: samples[name],
-        placeholder,
-        oninput: (event) => (samples[name] = event.target.value),
-      }),
-    );
+    return valueInput(this.draft, this.draft.panels.get("samples"), name, { placeholder });
   }
 
   async send(mayWrite = false) {
     await this.draft.saved();
     const samples = this.draft.panels.get("samples");
+    const { revision } = this.draft.view;
     const sent = await post(this.path, { request: this.request, samples, may_write: mayWrite });
     if (sent.asks) return (await askToWrite(sent)) && this.send(true);
     this.id = sent.id;
-    const tree =
-      sent.id &&
-      (await Promise.all([responseTree(this.draft, this.request, `${this.path}/${sent.id}`), this.showPreview()]))[0];
+    this.previewed = revision;
+    const tree = sent.id && responseTree(this.draft, this.request, `${this.path}/${sent.id}`, sent.top);
+    fill(this.preview, sent.id && previewOf(sent.preview));
+    this.followEdits();
     const status =
       sent.status &&
       h(".row", badge(`HTTP ${sent.status}`, sent.ok ? "good" : "bad"), h("span.muted", duration(sent.seconds)));
@@ -136,14 +130,16 @@ class Trial {
     await this.send();
   }
 
-  async showPreview() {
+  async followEdits() {
+    if (!this.id || this.previewed === this.draft.view.revision) return;
     const [id, revision] = [this.id, (this.previewed = this.draft.view.revision)];
     const content = await get(`${this.path}/${id}/preview`).then(previewOf, (error) => note("warn", error.message));
     if (id === this.id && revision === this.previewed) fill(this.preview, content);
   }
 }
 
-function previewOf({ shown, shown_size: shownSize, size: whole, saved, error }) {
+function previewOf({ shown, shown_size: shownSize, size: whole, saved, error, objection }) {
+  if (objection) return note("warn", t(...objection));
   const share = Math.min(shownSize / (whole || 1), 1);
   const nothing = h("span.badge.warn", t("not in this response", "нет в этом ответе"));
   return [

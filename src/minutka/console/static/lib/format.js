@@ -9,6 +9,7 @@ export const day = (date) => date.toLocaleDateString(language, { day: "numeric",
 
 export function duration(seconds) {
   if (seconds === null || seconds === undefined) return "—";
+  if (seconds >= 90) return `${number(seconds / 60, 1)}\u00a0${t("min", "мин")}`;
   return seconds < 1 ? `${number(seconds * 1000)}\u00a0${t("ms", "мс")}` : `${number(seconds, 1)}\u00a0${t("s", "с")}`;
 }
 

@@ -157,5 +157,9 @@ export default async function chartsPage() {
     ".stack.column.broad",
     h(".row.spread", h("h1", t("Charts", "Графики")), h(".row", agentChoice, period)),
     shown,
+    h(
+      "p.hint",
+      t("Your own conversations with drafts are not counted.", "Ваши пробные разговоры с черновиками не учитываются."),
+    ),
   );
 }

@@ -1,7 +1,7 @@
 // Stored conversations: search, filters and export. The filters live in the address, so a view can be shared.
 
 import { call, get, url } from "../lib/api.js";
-import { button, empty, fill, h, labelled, note, select, table, tick } from "../lib/dom.js";
+import { badge, button, empty, fill, h, labelled, note, select, table, tick } from "../lib/dom.js";
 import { CHANNELS, ENDINGS, channel, duration, endingBadge, moment } from "../lib/format.js";
 import { t } from "../lib/language.js";
 
@@ -22,7 +22,7 @@ export async function agentOptions(chosen) {
 
 const row = (one) => [
   h("a.whole", { href: url`/history/${one.id}` }, moment(one.started_at)),
-  one.agent,
+  [one.agent, " ", !one.version && badge(t("draft", "черновик"))],
   one.caller ?? h("span.muted", channel(one.channel)),
   endingBadge(one.end_reason),
   duration(one.wait),

@@ -2,14 +2,16 @@
 
 import { mistakeList } from "../editor/publishing.js";
 import { makeScenario } from "../editor/scenarios.js";
+import { valueInput } from "../editor/value-input.js";
 import { job, start, url } from "../lib/api.js";
-import { button, card, changes, empty, fill, h, labelled, note, pairs } from "../lib/dom.js";
+import { button, card, changes, empty, fill, h, note, pairs } from "../lib/dom.js";
 import { endingBadge } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { Chat } from "./chat.js";
 import { bubble, turnsOf, valuesCard } from "./transcript.js";
 
 const MOST_LISTED = 40;
+const REAL = t("The agent's requests go to the real services.", "Запросы агента идут в настоящие сервисы.");
 
 export default function playgroundTab(draft, _, signal) {
   if (draft.view.mistakes.length)
@@ -59,7 +61,7 @@ class Playground {
       ),
       this.readiness,
       this.log,
-      hint && h("p.hint", hint),
+      h("p.hint", hint, " ", REAL),
       composer,
     );
     this.element = h(".beside", chat, h("aside.stack", this.values, this.startingValues()));
@@ -167,7 +169,10 @@ class Playground {
   invitation() {
     return empty(
       t("Ready when you are", "Можно начинать"),
-      t("The agent's requests will go to the real services.", "Запросы агента пойдут в настоящие сервисы."),
+      t(
+        "This agent may send a request as soon as the call starts or ends.",
+        "Этот агент может отправить запрос в самом начале или в конце разговора.",
+      ),
       button(t("Start the conversation", "Начать разговор"), () => this.begin("start"), "primary", {
         "data-focus": "",
       }),
@@ -209,9 +214,11 @@ class Playground {
     const names = ["call.from", ...this.draft.entries("variables").map((entry) => entry.name)];
     for (const name of Object.keys(given)) if (!names.includes(name)) delete given[name];
     const input = (name) =>
-      labelled(
-        name === "call.from" ? t("Caller's number", "Номер звонящего") : name,
-        h("input", { value: given[name], oninput: (event) => (given[name] = event.target.value) }),
+      valueInput(
+        this.draft,
+        given,
+        name,
+        name === "call.from" ? { label: t("Caller's number", "Номер звонящего") } : {},
       );
     const about = t(
       "What is known before the call. They apply when you start again.",

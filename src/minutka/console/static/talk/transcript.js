@@ -68,7 +68,7 @@ const ROWS = {
   ],
   variable: (row) => [t("Variable", "Переменная"), h("code", `${row.name} = ${row.value ?? "—"}`)],
   step: (row) => [
-    `${t("Step", "Шаг")} ${row.step}`,
+    `${t("Step", "Шаг")} ${row.step}${row.holds === null ? " ✓" : ""}`,
     [row.text, " ", row.holds !== null && badge(row.holds ? t("yes", "да") : t("no", "нет"))],
   ],
   say: (row) => [t("Phrase", "Фраза"), row.text],
