@@ -3,6 +3,7 @@
 import asyncio
 import io
 import re
+import time
 import wave
 from contextlib import asynccontextmanager
 
@@ -14,6 +15,11 @@ from support.command import minutka
 from support.server import Client, ServerProcess, eventually
 from support.sipp import Sipp
 from support.speech_services import MU_LAW, ToneSpeech, in_english, in_russian, steady_voice, whisper
+
+from minutka.phone.dialling import open_sip
+from minutka.phone.numbers import Dialled
+from minutka.phone.seams import NotConnected
+from minutka.phone.settings import SipSettings
 
 pytestmark = [pytest.mark.phone, pytest.mark.usefixtures("loopback_only")]
 
@@ -296,6 +302,17 @@ async def test_the_api_places_a_call_once_and_gives_up_when_nobody_answers(serve
         assert ids == {stored["id"]} and "INVITE sip:+12025550143@127.0.0.1" in provider.messages
         assert (stored["end_reason"], stored["results"]) == ("no_answer", {"code": "321"})
         await api.has_received(1)
+
+
+async def test_a_busy_signal_that_comes_before_the_dialling_returns_is_not_lost(tmp_path):
+    settings = SipSettings(ACCOUNT["MINUTKA_SIP_SERVER"], "100", listen=("127.0.0.1", 0))
+    async with open_sip(settings) as sip, Sipp(tmp_path, sipp.IS_BUSY, port=sipp.PROVIDER_PORT):
+        dialling = asyncio.create_task(sip.dial(Dialled("200")))
+        await asyncio.sleep(0)
+        time.sleep(0.5)  # noqa: ASYNC251 (a busy event loop, which the stack's own thread outruns)
+        with pytest.raises(NotConnected) as raised:
+            await dialling
+    assert raised.value.reason == "busy"
 
 
 async def test_the_command_calls_an_extension_and_fails_when_busy(api, tones, tmp_path, environment):

@@ -71,7 +71,7 @@ class Sip:
         """Returns once the call is answered. Raises NotConnected."""
         settings, line = self._settings, None
         try:
-            call = await self._agent.dial(sip_address(dialled.number, settings.server))
+            call = await self._start_call(sip_address(dialled.number, settings.server))
             line = SipLine(call, settings.server)
             await call.wait_established(settings.ring_seconds)
             await line.press(dialled.keys)
@@ -84,6 +84,22 @@ class Sip:
                 await line.hang_up()
             raise
         return line
+
+    async def _start_call(self, address: str) -> baresip.Call:
+        """The library follows a call only once `dial` returns, by when a nearby PBX may have answered or refused it."""
+        early: list[baresip.StackEvent] = []
+
+        def keep(event: baresip.StackEvent) -> None:
+            early.append(event)
+
+        self._agent.on(keep)
+        try:
+            call = await self._agent.dial(address)
+        finally:
+            self._agent.off(keep)
+        for event in early:
+            call._on_stack_event(event)
+        return call
 
     def _account(self) -> baresip.Account:
         settings = self._settings
