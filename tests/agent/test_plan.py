@@ -110,6 +110,14 @@ def test_lines_become_moves(instruction, moves):
         ("Для получения статуса используй LOOK.", "send LOOK"),
         ("При оформлении заказа используй LOOK.", "send LOOK"),
         ("Check with LOOK when it arrives.", "send LOOK"),
+        ("Use LOOK, and if status is late, apologise.", "send LOOK|if>3|say I'm sorry."),
+        ('Ask "Cancel?"\n   - Yes: use CANCEL\n   - No -> transfer', "say Cancel?|if>3|send CANCEL|if>5|transfer"),
+        ("Get intent.\n   - cancel → use CANCEL", "ask intent|if>3|send CANCEL"),
+        ("status «отменён» — вызови CANCEL.", "if>2|send CANCEL"),
+        ("Name: ask for the name.", "ask name"),
+        ("Use CANCEL provided the order is late.", "judge>2|send CANCEL"),
+        ("If status is different, use CANCEL.", "judge>2|send CANCEL"),
+        ("If intent is book, use LOOK. In all other cases, use CANCEL.", "if>2|send LOOK|else>4|send CANCEL"),
         ("On weekends, transfer the call.", "if>2|transfer"),
         ("For regular customers, use LOOK.", "judge>2|send LOOK"),
         ("For all customers, use LOOK.", "send LOOK"),
@@ -256,6 +264,9 @@ def warnings_about(line, mode="steps"):
         ("Make sure the date is not in the past.", "no request is named"),
         ("Offer to cancel with CANCEL.", "naming a request sends it"),
         ("В нерабочее время заверши разговор.", "sees no condition"),
+        ("Depending on status:\n   - unpaid: use CANCEL", "sees no condition"),
+        ("Tell them about the sale, but only on Fridays.", "sees no condition"),
+        ("Use LOOK.\n2. Otherwise, use CANCEL.", "no condition just before it"),
         ("Use CANCEL, except on Sundays.", "sees no condition"),
         ("Get either the order number or the name.", "asks for each value"),
         ("Ask for the delivery address.", "does not keep the answer"),
@@ -288,3 +299,14 @@ def test_a_step_that_will_not_do_what_it_says_is_warned_about(line, warning):
 )
 def test_a_step_that_is_understood_gets_no_warning(line):
     assert not warnings_about(line)
+
+
+@pytest.mark.parametrize(
+    ("lines", "warns"),
+    [("Use SMS.", True), ("If BOOK succeeds, use SMS.", False), ("If BOOK fails, transfer.\n3. Use SMS.", False)],
+)
+def test_a_write_that_follows_a_failed_one_unasked_is_warned_about(lines, warns):
+    write = {"url": "http://a", "method": "POST"}
+    requests = {"BOOK": write | {"on_failure": "continue"}, "SMS": write | {"confirm": False}}
+    agent = parse_agent(json.dumps({"name": "t", "instruction": f"1. Use BOOK.\n2. {lines}", "requests": requests}))
+    assert ["even when" in warning.message for warning in agent.warnings] == [True] * warns

@@ -104,3 +104,11 @@ def test_directions_to_the_agent_are_never_an_answer():
     )
     said = [said for _, said in facts_in(background)]
     assert said == ["We open at 9.", "It is free.", "Мы на ул. Лесной, д. 5.", "Доставка стоит 300 рублей."]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_kept"), [("We hold your table for 15 minutes.", True), ("You can book a table for 15 minutes.", False)]
+)
+async def test_a_worded_line_keeps_what_the_author_said_to_tell(text, is_kept):
+    line = "Remind the guest that we hold their table for 15 minutes."
+    assert await do("word_line", text, line=line) == (text if is_kept else None)

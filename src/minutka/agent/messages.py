@@ -257,6 +257,16 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Step {number}: “{text}” does not fit the variable's type or choices, so steps mode may not store it.",
         "Шаг {number}: «{text}» не подходит переменной по типу или вариантам, и режим steps может его не записать.",
     ),
+    "step_follows_a_failure": (
+        "Step {number} changes data even when “{text}” has failed. "
+        "If it should not, start it with “If {text} succeeds”.",
+        "Шаг {number} меняет данные даже после сбоя запроса «{text}». "
+        "Если так быть не должно, начните его с «Если {text} выполнен успешно».",
+    ),
+    "step_has_nothing_before": (
+        "Step {number} says “otherwise” with no condition just before it, so steps mode always does it.",
+        "В шаге {number} есть «иначе», но прямо перед ним нет условия, поэтому режим steps выполняет его всегда.",
+    ),
     "step_asks_twice": (
         "Step {number} is taken to be about “{text}”, which an earlier step asks for, so steps mode asks nothing here. "
         "If another value is meant, add a variable and name it in the step.",

@@ -3,8 +3,9 @@
 import re
 
 from minutka.agent.definition import Language, language_of
+from minutka.agent.plan.vocabulary import CALLER, FUNCTION_WORDS
 from minutka.agent.template import PLACEHOLDER
-from minutka.agent.words import stems
+from minutka.agent.words import stem, stems, words
 from minutka.models import Model
 from minutka.understanding.asking import Task, ask_speech, one_line
 from minutka.understanding.reading import Transcript, script
@@ -53,6 +54,7 @@ _RESHAPE = Task(
     },
 )
 _ABOUT_THE_CALLER = re.compile(r"\bthe (caller|customer|client|user)\b|собеседник|клиент", re.IGNORECASE)
+_IS_ONLY_GRAMMAR = re.compile("|".join([*FUNCTION_WORDS.split(), CALLER, "has|have|was|were|может"]))
 _LONGEST_PHRASE = 200
 
 
@@ -62,7 +64,14 @@ async def word_line(model: Model, language: Language, *, line: str) -> str | Non
     if not text or sorted(PLACEHOLDER.findall(text)) != sorted(PLACEHOLDER.findall(line)):
         return None
     echoed = stems(text) == stems(line) or _ABOUT_THE_CALLER.search(PLACEHOLDER.sub("", text))
-    return text if not echoed and _fits(text, language, line) else None
+    return text if not echoed and _fits(text, language, line) and _keeps_the_message(text, line) else None
+
+
+def _keeps_the_message(text: str, line: str) -> bool:
+    """In "say that…" the author has chosen the words, and a small model that swaps one may say something false."""
+    message = re.search(r"(?:, что| that) (.+)", PLACEHOLDER.sub(" ", line))
+    told = [word for word in words(message[1] if message else "") if not _IS_ONLY_GRAMMAR.fullmatch(word)]
+    return {stem(word)[:4] for word in told} <= {word[:4] for word in stems(text)}
 
 
 async def write_phrase(model: Model, language: Language, *, prompt: str, transcript: Transcript) -> str | None:

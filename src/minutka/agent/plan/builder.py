@@ -93,6 +93,8 @@ class Builder:
             self.doubts[known:] = [doubt for doubt in self.doubts[known:] if doubt.warning != "step_is_only_said"]
         if not guarded:
             return []
+        if passage.otherwise and passage.condition is None and not branches:
+            self.doubts.append(Doubt(step, "step_has_nothing_before", ""))
         if self._parts(start):
             self.moves.append(Leave(step, "completed"))  # or the next step would follow the goodbye
         condition = None if passage.condition is None else self._conditions.read(passage.condition, passage.negated)

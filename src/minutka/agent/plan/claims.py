@@ -30,7 +30,7 @@ _PLAINLY = [
 _STATES: list[tuple[str, Operator, bool]] = [
     (r"empty|missing|unknown|blank|пуст\w*|отсутствует|неизвест\w+", "empty", False),
     (
-        r"set|known|given|found|exists?|present|есть|(?:задан|указан|найден|заполнен|получен)[аоы]?|извест\w+",
+        r"set|known|given|provided|found|exists?|present|есть|(?:задан|указан|найден|заполнен|получен)[аоы]?|извест\w+",
         "empty",
         True,
     ),
@@ -49,6 +49,7 @@ _DAYS = {
     "01234": r"weekdays?|будн\w+(?: д\w+)?",
 }
 _CLOCK = pattern(r"(\d\d?)(?::(\d\d))?(?: ?([ap]m|утра|вечера)| часов)?")
+_NO_VALUE = pattern(r"different|other|\w+ else|too \w+|(?:the )?same|друг\w+|ин[оа][йя]|\w+(?:лся|лась|лось)")
 _VALUE_HAS_NO_WORDS = ("digits", "phone", "email", "date", "time", "integer", "number")
 _HAS_NO_SIZE = ("digits", "phone", "email", "boolean")
 
@@ -111,7 +112,11 @@ def _is_a_value(claim: str, variable: Variable, is_a_field: bool, is_stated: boo
     fits = variable.type not in _VALUE_HAS_NO_WORDS or is_a_field or re.search(r"\d", claim)
     if not (fits and is_operand(claim)) or claim.startswith("«"):
         return bool(fits and is_operand(claim))
-    if DISAPPROVAL.fullmatch(claim) or (variable.description and APPROVAL.fullmatch(claim)):
+    if (
+        _NO_VALUE.fullmatch(claim)
+        or DISAPPROVAL.fullmatch(claim)
+        or (variable.description and APPROVAL.fullmatch(claim))
+    ):
         return False
     # With no "is", the first of two words is likely a verb: "status contains late".
     is_one_thing = " " not in claim or re.match(r"(?:в|на) ", claim)

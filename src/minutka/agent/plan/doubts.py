@@ -1,5 +1,7 @@
 """Finds the clauses that say more, or other, than the moves made of them, so that the author is warned."""
 
+import re
+
 from minutka.agent.plan import vocabulary as words
 from minutka.agent.plan.jumps import GOES_ON
 from minutka.agent.plan.moves import Ask, GoTo, Leave, Move, Say, Send
@@ -8,18 +10,20 @@ from minutka.agent.template import refs
 
 LOOP = words.pattern(
     r"\b(?:for (?:each|every)|one by one|until|up to \w+ times|для кажд\w+|по кажд\w+|по очереди|до тех пор|пока\b.* не"
-    r"|до \w+ раз)\b"
+    r"|до \w+ раз)\b|^(?:while|пока)\b"
 )
 _CIRCUMSTANCE = words.pattern(
     r"^(?:(?:only|только) )?(?:for|on|in|at|during|для|во?|при) "
     r"(?!\w+(?:ing|ни[яи]|ки|ке)\b|этого|ответе|this|that|the end)"  # "for booking" and «для проверки» tell a purpose
-    r"|^(?:after|после) \d|\b(?:except|only (?:for|on|in|during)|кроме|за исключением|только (?:для|в|по|при))\b"
+    r"|^(?:after|после) \d|\b(?:except|only (?:for|on|in|during)|кроме|за исключением|только (?:для|в|на|при))\b"
+    r"|\bи при\b|^(?-i:[a-zа-я])[\w ]*(?::| [—–→-]>?) "  # a case in a bullet, as in "unpaid: use CANCEL"
 )
 _WANTS_A_VALUE = words.pattern(
     r"(?:get|collect|obtain|gather|take|find out|ask(?: \w+){0,2} for"
     r"|(?:узна|выясн|получ|запрос|собер|собра|прими|приня|спрос|уточн)\w*(?= \w))\b"
 )
 _WAITS_FOR_A_REPLY = words.pattern(r"(?:wait for|дожд\w+)\b")
+_ONLY_THEN = words.pattern(r"\b(?:but only|но только|only (?:on|for|to)|только (?:в|для))\b")
 _EITHER = words.pattern(r"\b(?:or|или|либо|without|без)\b")
 _OPTIONAL = words.pattern(r"\b(?:optional(?:ly)?|необязательн\w+|не обязательно)\b")
 _ONLY_MENTIONS = words.pattern(
@@ -39,8 +43,8 @@ def doubt_about(clause: Clause, own: list[Move], passage_acts: bool) -> str | No
         return "step_loops"
     if sends and _ONLY_MENTIONS.match(prose):
         return "step_sends_anyway"
-    if _CIRCUMSTANCE.search(prose) and not speaks and (clause.verb is None or sends or _jumps(own)):
-        return None if refs(prose) and not passage_acts else "step_has_no_condition"
+    if _has_an_unread_condition(clause, speaks, own, passage_acts):
+        return "step_has_no_condition"
     if (asks and _OPTIONAL.search(prose)) or (len(asks) > 1 and _EITHER.search(prose)):
         return "step_insists"
     is_a_check = asks and words.YES_OR_NO.search(prose)
@@ -56,5 +60,10 @@ def doubt_about(clause: Clause, own: list[Move], passage_acts: bool) -> str | No
     return None if is_speech else "step_is_only_said"
 
 
-def _jumps(moves: list[Move]) -> bool:
-    return any(isinstance(move, GoTo | Leave) for move in moves)
+def _has_an_unread_condition(clause: Clause, speaks: bool, own: list[Move], passage_acts: bool) -> bool:
+    prose = clause.prose
+    if speaks:
+        return bool(_ONLY_THEN.search(prose)) and not re.search(r"\b(?:that|что)\b", prose)
+    acts = any(isinstance(move, Send | GoTo | Leave) for move in own)
+    is_a_lead_in = clause.verb is None and (passage_acts or not (refs(prose) or ":" in prose))
+    return (acts or is_a_lead_in) and _CIRCUMSTANCE.search(prose) is not None

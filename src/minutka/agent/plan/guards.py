@@ -22,7 +22,8 @@ _FOR_A_CASE = words.pattern(r"(?:only |только )?(?:(?:for|to|on|для|ч�
 _KIND_OF_CALLER = words.pattern(
     r"\w+(?:[ыи]х (?:(?:клиент|пациент|абонент)ов|гостей)|(?<!of) (?:customer|caller|client|patient|guest)s)"
 )
-_LABEL = re.compile(r"([\w -]{3,40}):(?: |$)")
+_LABEL = re.compile(rf"([\w <>={QUOTE_MARK}]{{2,40}}?)(?::| ?[—–→]| -+>?)(?: |$)")
+_YES_OR_NO = words.pattern(r"yes|no|да|нет")
 _OF_THE_CALLER = re.compile(rf"(?:{words.CALLER}|they|он)\b", re.IGNORECASE)
 _REPORTED = re.compile(rf"\b(?:{words.TELL_VERBS})\b.*\b(?:что|that|to)\b", re.IGNORECASE)
 
@@ -88,13 +89,28 @@ def _leading(sentence: str, terms: Terms) -> Guarded | None:
         case, action = _cut(sentence[opening.end() :], terms)
         if action and (among := _among(case)):
             return Guarded(action, among, leads=True)
-        if action and (terms.is_choice(case) or terms.is_comparison(case) or is_about_an_outcome(case)):
+        if action and (
+            terms.is_choice(case) or terms.is_comparison(_with_plain_quotes(case)) or is_about_an_outcome(case)
+        ):
             return Guarded(action, case, leads=True)
-    # "Booking:" heads the lines for one of the caller's choices.
-    if label := _LABEL.match(sentence):
-        headed = label[1] if terms.is_asked_choice(label[1]) else _among(label[1])
-        return Guarded(sentence[label.end() :], headed, leads=True) if headed else None
-    return None
+    return _headed(sentence, terms)
+
+
+def _headed(sentence: str, terms: Terms) -> Guarded | None:
+    """ "Booking:", "Yes — use BOOK": a case stands before its action with no "if"."""
+    if not (label := _LABEL.match(sentence)):
+        return None
+    case, action = label[1], sentence[label.end() :]
+    if _YES_OR_NO.fullmatch(case) or terms.is_asked_choice(case):
+        return Guarded(action, case, leads=True)
+    # A bare name would pass for "it is true", but is a title: "Phone: ask for it".
+    is_a_claim = " " in case and words.ACTS.match(action) and terms.is_comparison(_with_plain_quotes(case))
+    condition = case if is_a_claim and re.search(rf"[\d{QUOTE_MARK}]| is ", case) else _among(case)
+    return Guarded(action, condition, leads=True) if condition else None
+
+
+def _with_plain_quotes(text: str) -> str:
+    return re.sub(rf"{QUOTE_MARK}(\d+){QUOTE_MARK}", r"«\1»", text)
 
 
 def _among(callers: str) -> str | None:

@@ -47,7 +47,7 @@ def tie_outcomes(agent: Agent, moves: list[Move]) -> list[Doubt]:
             if at is not None and spec.on_failure != "continue" and not leads_away(moves, at):
                 doubts.append(Doubt(moves[at].step, "step_not_reached", move.request))
             if spec.writes and spec.on_failure == "continue":
-                _mark_what_presumes_success(agent, moves, index, move.request)
+                doubts += _mark_what_presumes_success(agent, moves, index, move.request)
     return doubts
 
 
@@ -121,8 +121,9 @@ def _finds(agent: Agent, request: str, condition: Condition) -> bool | None:
     return None
 
 
-def _mark_what_presumes_success(agent: Agent, moves: list[Move], sent_at: int, request: str) -> None:
+def _mark_what_presumes_success(agent: Agent, moves: list[Move], sent_at: int, request: str) -> list[Doubt]:
     """Any line after a write may take it for done, except under a condition on its outcome, or with later news."""
+    doubts: list[Doubt] = []
     later: set[str] = set()
     at, aware = sent_at + 1, set[int]()
     while at < len(moves):
@@ -130,10 +131,16 @@ def _mark_what_presumes_success(agent: Agent, moves: list[Move], sent_at: int, r
             case Branch(condition=condition, unless=unless, skip_to=end) if aware.intersection(unless) or (
                 condition and condition.outcome and condition.outcome.request == request
             ):
+                is_for_any_failure = condition and condition.outcome == Outcome(request, succeeded=False)
+                if is_for_any_failure and at == sent_at + 1 and isinstance(moves[end - 1], Leave):
+                    break
                 aware.add(at)
                 at = end - 1
             case Send(request=name) if not agent.requests[name].spec.writes:
                 later.update(agent.requests[name].save)
+            case Send(step=step, request=name) if not (doubts or agent.requests[name].spec.needs_confirming("steps")):
+                doubts.append(Doubt(step, "step_follows_a_failure", request))
             case Say(text=text) as say if later.isdisjoint(ref.name for ref in refs(text)) and not is_courteous(say):
                 moves[at] = replace(say, presumes=(*say.presumes, request))
         at += 1
+    return doubts

@@ -22,6 +22,7 @@ _JOINT = r"(?:,\s*|\s+(?=(?:и|а|затем|потом|and|then)\s))"
 _CLAUSE_BREAK = re.compile(rf"{_JOINT}(?:но |but )?{LEAD_IN}(?=(?:{ANY_VERB})\b|{PROHIBITION})", re.IGNORECASE)
 _LEAD_IN = re.compile(f"^{LEAD_IN}", re.IGNORECASE)
 _NEXT_CASE = re.compile(r",\s+(?:and |и )?(?=(?:if|если)\b[^,—–]*[,—–]\s*\S)", re.IGNORECASE)
+_AND_IF = words.pattern(rf",?\s+(?:and|и)\s+(?=(?:if|если)\b[^,]*,\s*{LEAD_IN}(?:{ANY_VERB})\b)")
 _VERBS: dict[Verb, re.Pattern[str]] = {
     "greet": words.pattern(rf"(?:{words.GREET_VERBS})\b"),
     "say": words.pattern(rf"(?:{words.SAY_VERBS})\b"),
@@ -104,7 +105,7 @@ def _mark_quotes(line: str, terms: Terms) -> tuple[str, list[str]]:
 def _sentences(marked: str) -> Iterator[str]:
     for sentence in _SENTENCE_BREAK.split(marked):
         # "If A, do this, if B, do that" is two cases.
-        yield from _NEXT_CASE.split(sentence) if words.LEADING_IF.match(sentence) else [sentence]
+        yield from (_NEXT_CASE if words.LEADING_IF.match(sentence) else _AND_IF).split(sentence)
 
 
 def _read_sentence(sentence: str, quotes: list[str], terms: Terms) -> tuple[Passage, bool]:

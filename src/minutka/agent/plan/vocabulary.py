@@ -118,9 +118,12 @@ TRANSFER = pattern(
 MENTIONS_TRANSFER = pattern(r"\btransfer|\bперев[ео]д|\bперевест|\bпереключ|\bсоедин")
 OFFERS = pattern(r"(?:offer|предлож\w+)\b")
 
-OTHERWISE = pattern(r"(?:а\s+)?(?:иначе|в противном случае|в остальных случаях|otherwise|else)\b[\s,:—–-]*")
+OTHERWISE = pattern(
+    r"(?:а\s+)?(?:иначе|в противном случае|(?:в|во всех) (?:остальных|других) случаях|otherwise|else"
+    r"|in (?:all|any) other cases?)\b[\s,:—–-]*"
+)
 _IF = r"если|в случае,? если|в случае|при условии,? что|if|unless|in case(?: of)?"
-_IF += r"|in the event (?:that|of)|provided that|as long as"
+_IF += r"|in the event (?:that|of)|provided that|as long as|(?:provided|assuming)(?= the| they| it)"
 _WHEN = r"когда|when(?:ever)?"
 _IN_CASE_OF = r"при(?= (?:отмен|отказ|(?:не)?согласи|подтверждени|ошибк|наличи|отсутстви|успех)[еи]\b)"
 _AFTER_CONSENT = (
@@ -142,6 +145,7 @@ AFTERWARDS = pattern(
     rf"|(?:{CALLER}|they) (?:has |have )?(?:give|provide|name|dictate|назов|назва|продикт)"
     r"|[^,]{0,60}\b(?:collected|known|получен\w?|собран\w?|извест\w+)\b)))\s*"
 )
+ACTS = pattern(rf"{LEAD_IN}(?:{ANY_VERB})\b")
 ASKS = pattern(rf"{LEAD_IN}(?:{ASK_VERBS})\b")
 NOT_YET_GIVEN = pattern(
     r"(?:[\w ]{0,30} )?(?:not|\w+n['’]t|не) (?:yet |already |been )?"
