@@ -122,6 +122,25 @@ def test_a_copied_idempotency_key_is_not_sent_with_every_booking():
     assert "left out" in operation.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("address", "key"),
+    [
+        ("/chat/sendMessage/KEY", "d75b3a66374942c5b3c019c698abc2067e151558acbd412345"),
+        ("/api/webhooks/123456789012345678/KEY", "aBcD-efGh_1234567890abcdefghijklmnopqrstuvwxyzAB"),
+        ("/macros/s/KEY/exec", "AKfycbx-3kf9_a8sdf7as8df7a9sdfAAAbbb123"),
+        ("/sms/send?api_id=KEY", "3F2504E0-4F89-11D3-9A0C-0305E82C3301"),
+    ],
+)
+def test_a_key_in_the_address_is_not_taken_for_a_sample(address, key):
+    merged = merge(read_source(f"curl https://a.example{address.replace('KEY', key)}"))
+    assert [secret.value for secret in merged.secrets] == [key] and key[-8:].lower() not in merged.text.lower()
+
+
+@pytest.mark.parametrize("last", ["3F2504E0-4F89-11D3-9A0C-0305E82C3301", "red-winter-jacket-size-52-with-a-warm-hood"])
+def test_an_id_or_a_title_in_the_path_is_no_secret(last):
+    assert not merge(read_source(f"curl https://a.example/items/{last}")).secrets
+
+
 def test_the_blanks_of_documentation():
     command = """$ curl "https://api.shop.example/users/{id}/orders/:order?d={{day}}&token=YOUR_TOKEN" \\
       -H "X-Api-Key: $SHOP_KEY" -H 'Authorization: Bearer <access token>' --json '{"n": {{count}}}'"""
@@ -139,6 +158,7 @@ def test_the_blanks_of_documentation():
         ("--data-urlencode a@file", "files are not read"),
         ("-K options.txt", "files are not read"),
         ("-I", "HEAD"),
+        ("–X POST", "typographic dash"),
         ("--digest -u a:b", "--digest"),
         ("-H", "no value"),
         ("-H 'bad name: 1'", "header's name"),

@@ -58,6 +58,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "The command has typographic quotes. Replace them with straight ones.",
         "В команде типографские кавычки. Замените их прямыми.",
     ),
+    "long_dash": (
+        "{option} starts with a typographic dash. Replace it with a plain one, or two.",
+        "{option} начинается с тире. Замените его обычным дефисом или двумя.",
+    ),
     "subshell": (
         "It runs another command ({text}…). Put the value in its place.",
         "Внутри выполняется другая команда ({text}…). Подставьте вместо неё значение.",

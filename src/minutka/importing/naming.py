@@ -11,7 +11,7 @@ from minutka.agent.names import is_name, lookalike, repaired
 _HUMP = re.compile(r"(?<=[a-zа-я0-9])(?=[A-ZА-Я])")
 _CREDENTIAL = re.compile(
     r"(^|_)(token|secret|password|passwd|pwd|psw|apikey|authorization|signature|cookie|jwt|sessid|sessionid|session_id"
-    r"|appid|credentials?|csrf|xsrf|csrftoken|authtoken|accesstoken|authkey|пароль|токен)($|_(?!type|url|name|id$))"
+    r"|appid|api_id|salt|credentials?|csrf|xsrf|csrftoken|authtoken|accesstoken|authkey|пароль|токен)($|_(?!type|url|name|id$))"
     r"|^(x_)?(auth|key|pass|sig|hapikey)$|(^|_)(api|access|app|auth|client|private|user|subscription|license|rapidapi)_key"
 )
 _NOT_A_CREDENTIAL = re.compile(r"page|next|cursor|continuation|sync|idempoten|pagination|max_|has_")

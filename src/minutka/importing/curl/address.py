@@ -10,6 +10,7 @@ from minutka.importing.drafting import Draft
 from minutka.importing.naming import id_name, is_credential
 
 _ID = re.compile(r"[0-9]+|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|\d{4}-\d\d-\d\d|[A-Za-z]{1,5}[_-]\w*\d\w*")
+_LONGEST_ID = 36
 _BOT_TOKEN = re.compile(r"[0-9]{5,}:[\w-]{20,}")
 
 
@@ -19,7 +20,7 @@ def filled_path(path: str, samples: Samples, draft: Draft) -> str:
         before, is_last = "/".join(segments[:at]), not any(segments[at + 1 :])
         if token := _BOT_TOKEN.search(segment):
             segment = segment.replace(token[0], draft.secret("token", hint, token[0]))
-        elif RANDOM.fullmatch(segment) and (not is_last or re.search("hook|services", path, re.IGNORECASE)):
+        elif _is_key(segment, may_be_id=is_last and not re.search("hook|services", path, re.IGNORECASE)):
             segment = draft.secret("key", hint, segment)
         elif _ID.fullmatch(segment) or RANDOM.fullmatch(segment):
             # A number straight after /api or /rest is a version or an account.
@@ -31,6 +32,13 @@ def filled_path(path: str, samples: Samples, draft: Draft) -> str:
             segment = BLANK.sub(partial(_path_blank, samples, before), segment)
         segments[at] = segment
     return "/".join(segments)
+
+
+def _is_key(segment: str, may_be_id: bool) -> bool:
+    """The last part of a path is usually an id, but no id is longer than a UUID."""
+    is_slug = "-" in segment and segment.islower()
+    is_long = len(segment) > _LONGEST_ID and RANDOM.fullmatch(re.sub("[-_]", "", segment)) and not is_slug
+    return bool(is_long or (RANDOM.fullmatch(segment) and not may_be_id))
 
 
 def _path_blank(samples: Samples, before: str, blank: re.Match[str]) -> str:

@@ -80,6 +80,8 @@ def _options(words: Iterator[str]) -> Iterator[tuple[str, str]]:
                 yield _SHORT[letter], _value(_SHORT[letter], word[at:], words)
                 if _takes_value(_SHORT[letter]):
                     break
+        elif re.match("[–—−]-?[A-Za-z]", word):
+            raise Note("long_dash", option=word[:30])
         elif word and not re.match("[12]?>", word):
             yield "url", word
 
