@@ -123,6 +123,15 @@ async def test_keys_fill_the_variable_and_cut_the_greeting(ring, api, keys):
     assert call.transcript[0] == "Hello,"
 
 
+async def test_the_hash_key_ends_a_number_that_was_spoken(ring, api):
+    _, line = await asked_for_the_order(ring, SHOP.replace(" length: 6,", ""))
+    await line.say("4829")
+    ended = await line.press("#")
+    assert await line.starts("One moment") - ended < 0.1
+    await line.hears("packed")
+    assert api.received[0].query == [("order", "4829")]
+
+
 async def test_the_history_holds_only_what_was_heard(ring):
     call = await ring(SHOP)
     await asyncio.sleep(1.2)

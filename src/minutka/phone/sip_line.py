@@ -90,7 +90,7 @@ class SipLine:
 
     def _stack_has_audio(self) -> bool:
         with suppress(BaresipError):
-            return self._call.audio.info().tx_buffered > 0
+            return bool(self._call.audio.info().tx_buffered)
         return False
 
     async def _played_out(self) -> None:

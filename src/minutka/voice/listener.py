@@ -77,10 +77,11 @@ class Listener:
             return
         self._begin()
         self._floor.caller_insists()
-        self._keys = "" if key == "*" else (self._keys + key.strip("#"))[:_MOST_KEYS]
-        # A key's tone can pass for a voice, and must not be read as part of the number.
-        self._ear.start_afresh()
-        self._part = 0, ""
+        if key != "#" or self._keys:  # alone, it ends a number that was spoken
+            self._keys = "" if key == "*" else (self._keys + key.strip("#"))[:_MOST_KEYS]
+            # A key's tone can pass for a voice, and must not be read as part of the number.
+            self._ear.start_afresh()
+            self._part = 0, ""
         self._decide(self._loop.time(), at_once=key == "#")
 
     def close(self) -> None:
@@ -107,9 +108,9 @@ class Listener:
     def _decide(self, ended_at: float, at_once: bool) -> None:
         speech = bytes(self._ear.speech)
         if at_once:
-            self._ear.forget()
+            self._ear.start_afresh()
         self._replace(self._loop.create_task(self._wait_out(speech, ended_at, at_once)))
-        # What overflowed is a whole turn, which further speech must not take back.
+        # This is a whole turn, which further speech must not take back.
         self._closed = at_once and bool(speech)
 
     async def _wait_out(self, speech: bytes, ended_at: float, at_once: bool) -> None:

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import asdict
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import OperationalError
@@ -71,13 +72,15 @@ class Calls:
 
     @cached_property
     def voices(self) -> "Voices":
-        voice.require_extra()
         from minutka.voice.voices import Voices
 
         return Voices(self._settings)
 
     async def prepare(self, agent: str, rate: int, draft: bool = False) -> None:
         edition = await self.service.agents.edition(agent, draft)
+        if "voices" not in vars(self):
+            voice.require_extra()
+            await asyncio.to_thread(import_module, "minutka.voice.voices")  # numpy would hold up every other turn
         await self.voices.prepare(edition.agent, rate)
 
     @asynccontextmanager
