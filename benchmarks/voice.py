@@ -1,6 +1,6 @@
 """Voice calls over AudioSocket: how many a core carries, and how long a caller waits.
 
-Callers play synthetic speech in real time from this process, and the agent runs in another, on one core.
+Callers play synthetic speech and line hiss in real time from this process; the agent runs in another, on one core.
 Voice detection is always real. The load uses scripted speech services that answer at once; the last part
 uses the local Whisper and Piper. The agent is in steps mode, where a typed answer needs no model.
 """
@@ -37,6 +37,8 @@ FRAME, SIZE = 0.02, 320
 # A frame this far behind its time has emptied the smallest usual jitter buffer.
 LATE = 0.04
 LINES = {ORDER: "four eight two, nine one five.", PHONE: "two zero two, five five five, zero one four three."}
+# A real line is never quite silent, and silence is cheaper to listen to.
+_HISS = [bytes(frame) for frame in np.random.default_rng(1).normal(0, 30, (250, SIZE // 2)).astype("<i2")]
 _HEAD = struct.Struct("!BH")
 
 
@@ -128,11 +130,11 @@ class Caller:
         writer.close()
 
     async def _talk(self, writer: asyncio.StreamWriter) -> None:
-        for due in itertools.count(time.monotonic(), FRAME):
+        for due, hiss in zip(itertools.count(time.monotonic(), FRAME), itertools.cycle(_HISS)):
             await asyncio.sleep(due - time.monotonic())
             self.stall = max(self.stall, time.monotonic() - due)
             frame, self._voice[:SIZE] = bytes(self._voice[:SIZE]), b""
-            writer.write(_HEAD.pack(0x10, SIZE) + frame.ljust(SIZE, b"\0"))
+            writer.write(_HEAD.pack(0x10, SIZE) + frame + hiss[len(frame) :])
             if frame and not self._voice:
                 self._stopped = time.monotonic()
 
