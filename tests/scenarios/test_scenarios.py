@@ -31,7 +31,7 @@ requests:
     url: API/status/{order}
     auth: shop
     params: {call: "{call.id}"}
-    timeout: 0.4
+    timeout: 60
     delayed_phrase: Still looking.
     save: {status: rows.1.status, price: rows.1.price, tag: "$.rows[?@.tag].tag"}
     show: [rows.1.status]
@@ -80,8 +80,7 @@ async def test_a_broken_agent_fails_with_a_readable_difference(name, change, dif
     ("answer", "expected"),
     [
         ({"body": ROWS}, "{said: It is packed, variables: {price: 10.5}}"),
-        ("hangs", "{said: Still looking, ended: timeout}"),
-        ({"delay": 5}, "{ended: timeout}"),
+        ({"body": ROWS, "delay": 1}, "{said: It is packed, not_said: Still looking}"),
         ("fails", "{sent: STATUS, not_said: packed}"),
         ([404, {"body": ROWS}], "{sent: {STATUS: {times: 2, path: /status/124}}, said: packed}"),
     ],
@@ -93,6 +92,20 @@ async def test_answers_need_neither_the_api_nor_its_secrets(answer, expected, lo
     )
     assert report.passed, report.describe()
     assert not api.received
+
+
+@pytest.mark.parametrize(
+    ("change", "answer", "expected"),
+    [
+        (("timeout: 60", "timeout: 0.4"), "hangs", "{said: Still looking, ended: timeout}"),
+        (("delayed_phrase", "prompt"), {"delay": 300}, "{ended: timeout}"),
+        (("delayed_phrase", "prompt"), {"delay": 59.999, "body": ROWS}, "{said: It is packed}"),
+    ],
+)
+async def test_a_slow_answer_is_judged_by_its_delay_and_not_by_the_clock(change, answer, expected, load, settings):
+    text = one(api={"STATUS": answer}, turns="[123]", expect=expected)
+    report = await run_scenarios(text, load(SHOP.replace(*change)), settings=settings)
+    assert report.passed, report.describe()
 
 
 async def test_the_real_api_is_reached_only_when_asked(load, settings, api):

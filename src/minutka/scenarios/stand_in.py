@@ -68,10 +68,11 @@ class StandIn(Sender):
         if (answer := self._chosen.get(id(request))) is None:
             return await super().exchange(request, attempt, deadline)
         spec, attempt.connected = request.template.spec, answer.fault != "fails"
-        await asyncio.sleep(answer.delay)
-        if answer.fault == "hangs":
-            # Nothing else happens in the rest of the timeout, so only a delayed phrase is waited for.
-            await asyncio.sleep(min(SLOW_AFTER, spec.timeout / 2) + 0.1 if spec.delayed_phrase else 0)
+        delay = spec.timeout if answer.fault == "hangs" else answer.delay
+        # Nothing else happens during a delay, so only a delayed phrase is really waited for.
+        slow_after = min(SLOW_AFTER, spec.timeout / 2)
+        await asyncio.sleep(slow_after + 0.1 if spec.delayed_phrase and delay > slow_after else 0)
+        if delay >= spec.timeout:
             raise TimeoutError
         if answer.fault == "fails":
             raise RequestFailed("not_sent", "can't connect to the API")
