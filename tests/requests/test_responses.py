@@ -1,9 +1,13 @@
 import gzip
+import html
 import json
-from urllib.parse import quote
+from base64 import b64encode, urlsafe_b64encode
+from urllib.parse import quote, quote_plus
 
 import pytest
 from support.api import Answer
+
+from minutka.requests.redaction import Redactor
 
 DOCUMENT = {"data": [{"id": 1, "ok": False, "имя": "Анна"}, {"id": 2, "note": None}], "0": "key", "a.b": "", "n": 0}
 
@@ -78,6 +82,11 @@ async def test_an_unreadable_body_is_refused_with_its_cause(send, api, answer, c
     assert cause in outcome.error
 
 
+async def test_half_an_emoji_does_not_hide_the_answer(send, api):
+    api.answers["/x"] = {"texts": ["cut \ud83d", "\udc4d whole 👍", "C:\\ud83d"]}
+    assert (await send({"save": {"v": "texts"}})).saved == {"v": ["cut \ufffd", "\ufffd whole 👍", "C:\\ud83d"]}
+
+
 async def test_a_long_body_is_cut_and_says_so(send, api):
     api.answers["/x"] = {"rows": ["строка"] * 50_000, "last": 1}
     outcome = await send({"save": {"v": "last"}})
@@ -105,6 +114,38 @@ async def test_an_echoed_secret_is_hidden_in_every_form(send, api, settings):
     assert api.received[0].query == [("k", token)]
     assert outcome.shown.count("[secret]") == 3
     assert "zqxj" not in repr(outcome)
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        quote_plus,
+        html.escape,
+        str.upper,
+        lambda secret: quote(secret, "/=&").lower(),
+        lambda secret: quote(quote_plus(secret)),
+        lambda secret: json.dumps(json.dumps(secret).replace("/", "\\/"))[3:-3],
+        lambda secret: json.dumps(secret).replace("&", "\\u0026").replace("+", "\\u002B")[1:-1],
+        lambda secret: secret.replace("/", "&#x2F;").replace('"', "&#034;"),
+        lambda secret: secret.encode().decode("latin-1"),
+    ],
+)
+def test_a_secret_is_hidden_however_its_signs_are_escaped(echo):
+    secret = '/zq+Xj= "я&\\9👍'
+    assert Redactor([secret]).value([{"k": f"<{echo(secret)}>", "n": 1.5}]) == [{"k": "<[secret]>", "n": 1.5}]
+
+
+@pytest.mark.parametrize("encode", [b64encode, urlsafe_b64encode])
+@pytest.mark.parametrize("user", ["", "a:", "ab:", "abc:"])
+def test_a_secret_is_hidden_inside_longer_base64(encode, user):
+    hidden = Redactor(["zq?>?xj-9c71~~~a"]).text(encode(f"{user}zq?>?xj-9c71~~~a".encode()).decode())
+    assert len(hidden.replace("[secret]", "")) <= 12
+
+
+def test_a_token_is_hidden_without_its_scheme():
+    assert (
+        Redactor(["Bearer zqxj9c71"]).text("Bearer token zqxj9c71 has expired") == "Bearer token [secret] has expired"
+    )
 
 
 async def test_a_secret_stays_out_of_an_error(send, api, settings):

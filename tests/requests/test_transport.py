@@ -1,8 +1,10 @@
+import asyncio
 import socket
 from dataclasses import replace
 
 import pytest
 from support.api import Answer, never
+from support.loop_time import skip
 
 from minutka import Runtime
 from minutka.requests.guard import AddressGuard
@@ -17,8 +19,15 @@ async def test_a_read_is_retried_in_one_layer(send, api):
 
 
 async def test_retries_share_one_deadline(send, api):
-    api.answers["/x"] = (Answer(status=503), never())
-    outcome = await send({"timeout": 1})
+    gate = asyncio.Event()
+    api.answers["/x"] = (Answer(status=503, gate=gate), never())
+    sending = asyncio.create_task(send({"timeout": 300}))
+    await api.has_received(1)
+    skip(150)
+    gate.set()
+    await api.has_received(2)
+    skip(150)
+    outcome = await asyncio.wait_for(sending, 20)
     assert (outcome.failure, outcome.unknown, len(api.received)) == ("timeout", False, 2)
 
 

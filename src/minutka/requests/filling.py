@@ -32,7 +32,8 @@ class FilledRequest:
     url: str
     headers: dict[str, str]
     body: bytes | None
-    form: dict[str, Json] | None = None
+    content: Json = None
+    """What the body was encoded from: a JSON value, a form's fields or text."""
 
 
 def fill_request(template: RequestTemplate, lookup: Lookup) -> FilledRequest:
@@ -78,23 +79,24 @@ class _Filler:
         url = template.address.origin + path + (f"?{query}" if query else "")
         headers = self._headers()
         header = next((name for name in headers if name.lower() == "content-type"), "Content-Type")
-        body, kind = self._content(headers.get(header, ""))
-        shown = dict(self._fields()) if template.spec.form else None
-        return FilledRequest(template.spec.method, url, headers | ({header: kind} if kind else {}), body, shown)
+        content, body, kind = self._content(headers.get(header, ""))
+        return FilledRequest(template.spec.method, url, headers | ({header: kind} if kind else {}), body, content)
 
-    def _content(self, kind: str) -> tuple[bytes | None, str]:
-        """The body and its content type, given the type that the author wrote."""
+    def _content(self, kind: str) -> tuple[Json, bytes | None, str]:
+        """The body, its bytes and their content type, given the type that the author wrote."""
         spec, structure = self._template.spec, self._template.body
         if spec.form and kind.lower().startswith("multipart/form-data"):
-            return _multipart(self._pairs())
+            return dict(self._fields()), *_multipart(self._pairs())
         if spec.form:
-            return urlencode(self._pairs()).encode(), kind or FORM
+            return dict(self._fields()), urlencode(self._pairs()).encode(), kind or FORM
         if spec.text_body and self._has_values(spec.text_body):
             kind = kind or ("application/xml" if spec.text_body.lstrip().startswith("<") else "text/plain")
-            return fill(spec.text_body, lambda ref: _in_text(self._escaped(ref, self._text(ref)), kind)).encode(), kind
+            text = fill(spec.text_body, lambda ref: _in_text(self._escaped(ref, self._text(ref)), kind))
+            return text, text.encode(), kind
         if structure is not None and self._has_values(structure):
-            return exact_json.encode(self._body(structure)), kind or "application/json"
-        return None, kind
+            value = self._body(structure)
+            return value, exact_json.encode(value), kind or "application/json"
+        return None, None, kind
 
     def _fields(self) -> Iterator[tuple[str, Json]]:
         for key, texts in self._template.spec.form.items():

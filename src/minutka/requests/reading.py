@@ -20,6 +20,7 @@ from minutka.requests.transport import Response
 MAX_SHOWN = 8000
 MAX_DEPTH = 100
 _GATEWAY_GAVE_UP = (502, 504)
+_SURROGATES = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
 class _Unreadable(Exception):
@@ -64,7 +65,7 @@ def _parse(response: Response) -> tuple[Json, bool]:
         raise _Unreadable(f"the response is not {charset} text; the API must declare its charset") from None
     too_deep = _Unreadable(f"the response is nested deeper than the limit of {MAX_DEPTH} levels")
     try:
-        document = exact_json.decode(text)
+        document = _decoded(text)
     except (msgspec.DecodeError, UnicodeError):
         return text or None, False
     except RecursionError:
@@ -72,6 +73,14 @@ def _parse(response: Response) -> tuple[Json, bool]:
     if text.count("{") + text.count("[") > MAX_DEPTH and exact_json.deeper_than(MAX_DEPTH, document):
         raise too_deep
     return document, True
+
+
+def _decoded(text: str) -> Json:
+    try:
+        return exact_json.decode(text)
+    except msgspec.DecodeError:
+        # An API that shortens a text can cut an emoji in half. That is legal JSON, but the decoder refuses it.
+        return exact_json.decode(_SURROGATES.sub(lambda found: found[1] or "\ufffd", text))
 
 
 def _find(path: Path, document: Json, wants_list: bool) -> Json:

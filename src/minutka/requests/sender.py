@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from minutka import exact_json
 from minutka.agent.agent import Agent
 from minutka.agent.definition import Auth
 from minutka.agent.request_template import RequestTemplate
@@ -43,10 +42,7 @@ class ReadyRequest:
 
     @property
     def visible_body(self) -> Json:
-        body = self.filled.body
-        if self.filled.form is not None or not body:
-            return self.hide.value(self.filled.form)
-        return self.hide.value(body.decode() if self.template.spec.text_body else exact_json.decode(body))
+        return self.hide.value(self.filled.content)
 
 
 class Sender:
@@ -124,10 +120,10 @@ class Sender:
 
 def _uncollected(read: Callable[[], Outcome]) -> Outcome:
     """A parsed body has no cycles, yet the collector would scan it again and again, stalling every call."""
-    was_collecting = gc.isenabled()
+    if not gc.isenabled():
+        return read()
     gc.disable()
     try:
         return read()
     finally:
-        if was_collecting:
-            gc.enable()
+        gc.enable()
