@@ -173,3 +173,11 @@ def test_the_published_schema_is_current_and_fits_the_examples():
         jsonschema.validate(json.loads(json.dumps(yaml.safe_load(examples.source(name)))), schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"name": "t", "instruction": "x", "greting": "x"}, schema)
+
+
+def test_every_mistake_is_listed_though_a_huge_file_gets_only_the_first_suggestions():
+    declared = "".join(f"  v{number}: {{}}\n" for number in range(2000))
+    used = "".join(f"{{v{number}x}}" for number in range(30))
+    with pytest.raises(AgentError) as caught:
+        parse_agent(f"{HEAD}greeting: '{used}'\nvariables:\n{declared}")
+    assert ["Did you mean" in mistake.message for mistake in caught.value.mistakes] == [True] * 10 + [False] * 20

@@ -13,7 +13,7 @@ from minutka.agent.template import strings_in
 _TYPE_HINTS = {
     "phone": r"телефон|\bphone",
     "email": r"e-?mail|электронн\w+ почт",
-    "digits": r"значн\w+ (номер|код)|\bцифр|\bdigits?\b",
+    "digits": r"значн\w{1,4} (номер|код)|\bцифр|\bdigits?\b",
     "date": r"\bдат[аыу]\b|\bdate\b",
     "time": r"^врем[яе]|^(the )?time\b",
     "integer": r"количество|^сколько|^(the )?number of|^how many|^оценка|^(the )?rating",

@@ -197,6 +197,6 @@ class Definition(Section):
 
 def language_of(text: str) -> Language:
     """Names of variables and requests are often Latin in a Russian text, so they are not counted."""
-    prose = re.sub(r"\{[^{}]*\}|\b[A-ZА-ЯЁ_]{2,}\b|\w*_\w*", "", text)
+    prose = re.sub(r"\{[^{}]*\}|\b[A-ZА-ЯЁ_]{2,}\b|\b\w*_\w*", "", text)
     cyrillic, latin = len(re.findall("[а-яёА-ЯЁ]", prose)), len(re.findall("[a-zA-Z]", prose))
     return "ru" if cyrillic * 2 > latin else "en"

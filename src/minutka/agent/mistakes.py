@@ -10,7 +10,7 @@ from minutka.agent.names import closest
 from minutka.errors import Mistake
 
 Place: TypeAlias = tuple[str | int, ...]
-_MOST_SUGGESTIONS = 50
+_MOST_COMPARISONS = 20_000
 
 
 class Flaw(Exception):
@@ -35,6 +35,7 @@ class Report:
     lines: dict[Place, int] = field(default_factory=dict)
     errors: list[_Finding] = field(default_factory=list)
     warnings: list[_Finding] = field(default_factory=list)
+    _compared: int = 0
 
     def error(self, place: Place, flaw: Flaw, suggestion: str | None = None) -> None:
         self.errors.append((place, flaw, suggestion))
@@ -44,7 +45,11 @@ class Report:
 
     def suggest(self, name: str, known: Iterable[str]) -> str | None:
         """Each suggestion scans every name, so a file with thousands of mistakes gets only the first few."""
-        return closest(name, known) if len(self.errors) < _MOST_SUGGESTIONS else None
+        if self._compared >= _MOST_COMPARISONS:
+            return None
+        names = list(known)
+        self._compared += len(names)
+        return closest(name, names)
 
     def worded(self, findings: list[_Finding]) -> list[Mistake]:
         return sorted((self._mistake(*finding) for finding in findings), key=lambda mistake: mistake.line or 0)
