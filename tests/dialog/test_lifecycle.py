@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 from support.api import Answer, never
+from support.loop_time import skip
 from support.scripted_model import Call
 from support.talking import interrupt_at, tell, whole
 
@@ -15,7 +16,7 @@ variables:
   phone: {type: phone, default: "{call.from}"}
   city: {description: City}
 requests:
-  WHO: {run: on_start, url: API/who, params: {phone: "{phone}"}, save: {name: name}, timeout: 0.3}
+  WHO: {run: on_start, url: API/who, params: {phone: "{phone}"}, save: {name: name}, timeout: 60}
   BOOK: {url: API/book, method: POST, save: {ticket: ticket}}
   LOG:
     run: on_end
@@ -41,7 +42,7 @@ async def test_on_start_runs_before_the_greeting(call, api):
     assert api.received[0].query == [("phone", "12025550143")]
 
 
-@pytest.mark.parametrize("answer", [lambda _: Answer(status=500), lambda _: never()])
+@pytest.mark.parametrize("answer", [lambda _: Answer(status=500), lambda _: skip(60) or never()])
 async def test_the_call_goes_on_after_on_start_fails(call, api, answer):
     api.answers["/who"] = answer
     turn = await whole(call.start())

@@ -55,13 +55,18 @@ class Endpoint:
 
 
 @pytest.fixture
-async def endpoint():
+def limits():
+    return {}
+
+
+@pytest.fixture
+async def endpoint(limits):
     endpoint, app = Endpoint(), web.Application()
     app.router.add_post("/v1/chat/completions", endpoint.handle)
     runner = web.AppRunner(app, handler_cancellation=True)
     await runner.setup()
     await web.TCPSite(runner, "127.0.0.1", 0).start()
-    limits = Limits(first_token=1, stall=0.6, size=100_000, retry_pause=0)
+    limits = Limits(**{"size": 100_000, "characters": 1000, "retry_pause": 0} | limits)
     endpoint.model = RemoteModel(f"http://127.0.0.1:{runner.addresses[0][1]}/v1", "small", KEY, limits)
     yield endpoint
     await endpoint.model.aclose()
@@ -126,6 +131,10 @@ async def test_calls_are_assembled(endpoint, fragments, calls):
     assert len({call.id for call in pieces if call.id}) == len(calls)
 
 
+async def test_calls_past_the_limit_are_left_out(endpoint):
+    assert len(await endpoint.ask(calling(*(part("a", "{}", index=index) for index in range(50))))) == 20
+
+
 async def test_an_id_from_an_earlier_pass_is_replaced(endpoint):
     history = Prompt([{"role": "assistant", "tool_calls": [{"id": "call_0"}]}])
     first, second = await endpoint.ask(calling(part("a", id="call_0"), part("b", id="call_1")), prompt=history)
@@ -153,9 +162,6 @@ async def test_a_passing_failure_gets_one_retry(endpoint, status):
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
-        ([30.0], "sent nothing in 1 s"),
-        ([": ping\n\n", 0.1] * 100, "sent nothing in 1 s"),
-        ([event(content="Д"), 30.0], "stalled for 0.6 s"),
         ([event(content="Д"), 0.05, None], "broke off"),
         ([event(content="Д"), "data: [DONE]\n\n"], "before finishing"),
         (["<html>Welcome</html>"], "before finishing"),
@@ -169,6 +175,21 @@ async def test_a_bad_stream_is_an_error_that_names_the_cause(endpoint, script, c
         await endpoint.ask(script)
     assert KEY not in str(caught.value)
     assert len(endpoint.bodies) == 1
+
+
+@pytest.mark.parametrize(
+    ("script", "limits", "cause"),
+    [
+        ([600.0], {"first_token": 0.2}, "sent nothing in 0.2 s"),
+        ([": ping\n\n", 0.05] * 9000, {"first_token": 0.2}, "sent nothing in 0.2 s"),
+        ([event(content="Д"), 600.0], {"stall": 0.1}, "stalled for 0.1 s"),
+        ([event(content="ля" * 100)] * 6, {}, "more than 1000 characters"),
+        (calling(part("a", '{"q":"'), *[part(None, "ля" * 100)] * 6), {}, "more than 1000 characters"),
+    ],
+)
+async def test_a_model_that_is_silent_or_never_stops_is_an_error(endpoint, script, cause):
+    with pytest.raises(ModelError, match=cause):
+        await endpoint.ask(script)
 
 
 async def test_a_refused_key_is_not_repeated(endpoint):

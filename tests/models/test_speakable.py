@@ -47,6 +47,7 @@ def heard(text, size, **options):
         ('<tool_call>{"name": "erase", "arguments": {}}</tool_call>', "", []),
         ('Wait. {"name": "find", "arguments": {"q": ', "Wait.", []),
         ("Wait. <tool_ca", "Wait.", []),
+        ("a < b <think>Hm.</think>" * 9 + CALL + " " * 50, "a < b " * 8 + "a < b", FOUND),
         ("It is {status}: 2 < 3 [really], `x` {", "It is {status}: 2 < 3 [really], `x` {", []),
     ],
 )

@@ -105,6 +105,12 @@ class Agent:
         return list(dict.fromkeys(ref for prompt in prompts for ref in refs(prompt)))
 
     @cached_property
+    def model_mode_refs(self) -> list[Ref]:
+        """In that mode the model also reads the `ask` phrases, which it has to say."""
+        asked = [ref for variable in self.variables.values() for ref in refs(variable.ask or "")]
+        return list(dict.fromkeys([*self.prompt_refs, *asked]))
+
+    @cached_property
     def secret_names(self) -> frozenset[str]:
         used = [ref for request in self.requests.values() for ref in request.sent_refs]
         shared = self.definition.auth.keys() & {request.spec.auth or "" for request in self.requests.values()}

@@ -60,7 +60,7 @@ def undo_corrections(call: Call, write: Write) -> None:
     """Put back the caller's values as a write sent them, so that the results tell what was really sent."""
     values, behind = call.state.values, callers_values(call, write.request)
     if any(values.get(name) != write.values.get(name) for name in behind):
-        call.variables.restore({name: sent for name, sent in write.values.items() if call.variables.can_be_told(name)})
+        call.variables.restore(write.values)
 
 
 async def read_back(call: Call, names: Iterable[str]) -> str:

@@ -55,7 +55,7 @@ async def _extract_the_rest(call: Call, errands: Errands) -> None:
 
 async def _judge(call: Call) -> dict[str, Json]:
     wanted = {
-        name: Variable(description=call.variables.filled(result.prompt), type=result.kind, choices=result.choices)
+        name: Variable(description=call.variables.in_prompt(result.prompt), type=result.kind, choices=result.choices)
         for name, result in call.agent.definition.results.items()
         if isinstance(result, JudgedResult)
     }

@@ -101,7 +101,7 @@ class Errands:
     async def _say(self, phrase: str | Generated) -> None:
         call = self._call
         if isinstance(phrase, Generated):
-            prompt, dialogue = call.variables.filled(phrase.prompt), call.state.dialogue
+            prompt, dialogue = call.variables.in_prompt(phrase.prompt), call.state.dialogue
             job = understanding.write_phrase(call.model, call.agent.language, prompt=prompt, transcript=dialogue)
             worded = await call.consult("word a phrase", job)
             await call.say(worded or Phrase.WAIT)
@@ -120,7 +120,7 @@ class Errands:
         call.outbox.put(RequestSent(name, ready.filled.method, ready.visible_url, ready.visible_body))
         if not writes:
             return asyncio.create_task(self._read(name, ready))
-        values = {key: value for key, value in call.state.values.items() if not call.agent.holds_list(key)}
+        values = {key: value for key, value in call.state.values.items() if call.variables.can_be_told(key)}
         write = Write(name, self.fingerprint(name), values, call.state.turn, _CUT_OFF)
         call.state.writes.append(write)
         self._writing = call.services.outlive(self._write(write, ready))
@@ -164,7 +164,7 @@ class Errands:
         wanted = {found: variable for found, variable in wanted.items() if call.variables.can_be_told(found)}
         if not (wanted and shown):
             return
-        prompt = call.variables.filled(call.agent.requests[name].spec.prompt)
+        prompt = call.variables.in_prompt(call.agent.requests[name].spec.prompt)
         job = understanding.values_in_response(
             call.model, call.agent.language, prompt=prompt, shown=shown, wanted=wanted
         )

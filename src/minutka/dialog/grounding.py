@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from minutka.spoken.lexicon import numbers
 
@@ -10,20 +11,23 @@ _LONGEST_PIECE = 150
 """A longer line is not a piece of a number that is being dictated."""
 _MOST_READ = 4000
 """Characters of each kind of text. A number that lies beyond is asked for again."""
-_FIGURES_TO_READ = 50
+_PLACES_TO_READ = 200
+_LONGEST_FIGURE = 100
 _TAIL = 6
 """A phone's first digits may be written in several ways, but its last ones in only one."""
-_FIGURE = re.compile(r"\+?\d[\d() -]*")
+_GAP = r"[() .\u00a0\u2011-]{0,4}"
+_FIGURE = re.compile(r"\+?(?:\d{1,4}(?:\.\d{2,4}){2,}(?!\d)|\d[\d() \u00a0\u2011-]*)")
+"""Dots join the groups of a phone, but not the parts of a price."""
 _NUMBER_WORDS = frozenset([*numbers.CARDINALS, *numbers.DIGIT_NAMES, *numbers.REPEATED_DIGITS, *numbers.OHS])
 
 
 def is_grounded(number: str, holds_it: Callable[[str], bool], lines: Sequence[str], data: Iterable[str]) -> bool:
     """`holds_it` reads a text with care, which is slow, so it only gets the texts that may have the number."""
-    tail = re.compile("[() -]*".join(number[-_TAIL:]))
+    tail = re.compile(_GAP.join(number[-_TAIL:]))
     newest_first = lines[::-1]
     in_figures = (line for line in newest_first if tail.search(line))
     in_words = (line for line in newest_first if _has_numerals(line))
-    candidates = (_limited(in_figures), _limited(in_words), _limited(_joined(lines)), _figures(data, tail))
+    candidates = (_limited(in_figures), _limited(in_words), _limited(_joined(lines)), _figures(data, number, tail))
     return any(holds_it(text) for texts in candidates for text in texts)
 
 
@@ -49,8 +53,15 @@ def _limited(texts: Iterable[str]) -> Iterator[str]:
             return
 
 
-def _figures(data: Iterable[str], tail: re.Pattern[str]) -> Iterator[str]:
-    """The figures that have the tail, the shortest first, since those are the likeliest to be the number itself."""
-    figures = {found for text in data if tail.search(text) for found in _FIGURE.findall(text)}
-    fitting = (figure for figure in figures if len(figure) <= _MOST_READ and tail.search(figure))
-    yield from _limited(sorted(fitting, key=len)[:_FIGURES_TO_READ])
+def _figures(data: Iterable[str], number: str, tail: re.Pattern[str]) -> Iterator[str]:
+    """The figures that hold the number as it is, and then those that have its tail."""
+    texts = list(data)
+    as_it_is = re.compile(rf"{number}(?!\d)(?<!\d{number})")  # the literal comes first, which makes the search quick
+    for pattern in (as_it_is, tail):
+        places = islice((found for text in texts for found in pattern.finditer(text)), _PLACES_TO_READ)
+        yield from _limited(sorted(dict.fromkeys(map(_figure_at, places)), key=len))
+
+
+def _figure_at(place: re.Match[str]) -> str:
+    nearby = _FIGURE.finditer(place.string, max(place.start() - _LONGEST_FIGURE, 0), place.end() + _LONGEST_FIGURE)
+    return next(figure[0] for figure in nearby if figure.end() >= place.end())

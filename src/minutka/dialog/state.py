@@ -32,6 +32,7 @@ class Write:
     request: str
     fingerprint: str
     values: dict[str, Json]
+    """The caller's values at that moment."""
     turn: int
     """The last turn that sent it or used its result."""
     outcome: Outcome
@@ -113,6 +114,8 @@ class Chat:
     """How far the transcript has been copied into messages: a line, and a character in it."""
     open_write: tuple[int, str] | None = None
     """The message that still lacks a write's result, and that write's fingerprint."""
+    answering: bool = False
+    """A turn is under way, or the last one was interrupted."""
 
 
 @dataclass

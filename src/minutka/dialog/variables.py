@@ -16,6 +16,7 @@ from minutka.dialog.values import Invalid
 from minutka.errors import UsageError
 from minutka.exact_json import Json, as_text
 from minutka.requests.outcome import Outcome
+from minutka.requests.reading import cut
 from minutka.spoken import Locale
 
 
@@ -61,8 +62,15 @@ class Variables(Mapping[str, Json]):
         return values.for_request(variable, value) if variable else value
 
     def filled(self, text: str) -> str:
-        """For a prompt or a result, where a value that is missing leaves a blank."""
-        return fill(text, lambda ref: "" if (value := self.value_of(ref)) is None else as_text(value))
+        """A value that is missing leaves a blank."""
+        return fill(text, self._as_text)
+
+    def in_prompt(self, text: str) -> str:
+        """The model sees no more of a value than of a response."""
+        return fill(text, lambda ref: cut(self._as_text(ref)))
+
+    def _as_text(self, ref: Ref) -> str:
+        return "" if (value := self.value_of(ref)) is None else as_text(value)
 
     def can_be_told(self, name: str) -> bool:
         return self._agent.can_be_told(name, self._state.from_host)
@@ -185,8 +193,9 @@ class Variables(Mapping[str, Json]):
                 self._state.values.pop(name, None)
             else:
                 self._state.values[name] = value
-            if as_text(before) != as_text(self.get(name)) or (before is None) != (self.get(name) is None):
-                self._emit(VariableChanged(name, self.get(name)))
+            after = self.get(name)
+            if (before is None) != (after is None) or as_text(before) != as_text(after):
+                self._emit(VariableChanged(name, after))
                 changed.add(name)
                 queue += [(stale, None) for stale in self._drop_dependents(name, spared) if stale not in changed]
         return changed

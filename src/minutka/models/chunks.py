@@ -2,12 +2,15 @@
 
 import msgspec
 
-from minutka.exact_json import Json
+from minutka.exact_json import Json, as_text
 
 
 class FunctionFragment(msgspec.Struct):
     name: str | None = None
     arguments: Json = None
+
+    def written_arguments(self) -> str:
+        return "" if self.arguments is None else as_text(self.arguments)
 
 
 class CallFragment(msgspec.Struct):
@@ -32,6 +35,10 @@ class Delta(msgspec.Struct):
             return "".join(str(part.get("text") or "") for part in self.content if part.get("type") == "text")
         return self.content or self.refusal or ""
 
+    def characters(self) -> int:
+        functions = (fragment.function for fragment in self.fragments() if fragment.function)
+        return len(self.text()) + sum(len(function.written_arguments()) for function in functions)
+
     def has_output(self) -> bool:
         return bool(self.content or self.fragments() or self.reasoning or self.reasoning_content)
 
@@ -51,6 +58,9 @@ class Chunk(msgspec.Struct):
     choices: list[Choice] | None = None
     usage: TokenCounts | None = None
     error: Json = None
+
+    def delta(self) -> Delta | None:
+        return self.choices[0].delta or self.choices[0].message if self.choices else None
 
 
 read_chunk = msgspec.json.Decoder(Chunk).decode

@@ -35,12 +35,15 @@ class EmbeddedModel:
         speech = SpeakableText(prompt)
         async with aclosing(self._run(prompt.language, {"do": "write", "prompt": prompt})) as pieces:
             async for piece in pieces:
-                if text := speech.feed(piece) if isinstance(piece, str) else speech.finish():
-                    yield text
                 if not isinstance(piece, str):
+                    last_words = speech.finish()
                     for call in speech.calls:
                         yield call
+                    if last_words:
+                        yield last_words
                     yield Usage(*piece)
+                elif text := speech.feed(piece):
+                    yield text
 
     async def weigh(self, prompt: Prompt, forks: Sequence[Fork]) -> list[list[float]]:
         return [

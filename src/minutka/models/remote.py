@@ -26,6 +26,8 @@ class Limits:
     """Generous, because a local server may be loading its model."""
     stall: float = 15
     size: int = 8_000_000
+    characters: int = 100_000
+    """Of text and arguments. Only a model that is stuck in a loop writes more."""
     retry_pause: float = 0.2
 
 
@@ -66,21 +68,24 @@ class RemoteModel:
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece]:
         speech, assembler, usage = SpeakableText(prompt), CallAssembler(prompt.messages), None
+        room = self._limits.characters
         async with aclosing(self._reads(self._body(prompt))) as reads:
             async for chunks in reads:
-                for chunk in chunks:
-                    usage = chunk.usage or usage
-                    if chunk.choices and (delta := chunk.choices[0].delta or chunk.choices[0].message):
-                        for fragment in () if prompt.speak_only else delta.fragments():
-                            assembler.add(fragment)
-                        if text := speech.feed(delta.text()):
-                            yield text
+                usage = next((chunk.usage for chunk in reversed(chunks) if chunk.usage), usage)
+                for delta in filter(None, map(Chunk.delta, chunks)):
+                    if (room := room - delta.characters()) < 0:
+                        raise self._error(f"wrote more than {self._limits.characters} characters", "MINUTKA_MODEL")
+                    if text := speech.feed(delta.text(), after_a_call=assembler.has_calls):
+                        yield text
+                    for fragment in () if prompt.speak_only else delta.fragments():
+                        assembler.add(fragment)
                 for call in assembler.take_whole():
                     yield call
-        if text := speech.finish():
-            yield text
+        last_words = speech.finish()
         for call in assembler.take_rest() if assembler.has_calls else speech.calls:
             yield call
+        if last_words:
+            yield last_words
         if usage:
             yield Usage(usage.prompt_tokens or 0, usage.completion_tokens or 0)
 

@@ -49,7 +49,7 @@ Piece: TypeAlias = str | ToolCall | Usage
 
 class Model(Protocol):
     def stream(self, prompt: Prompt) -> AsyncGenerator[Piece]:
-        """Yield speakable text as it arrives, and each tool call once it is whole. Raises ModelError."""
+        """Yield speakable text, each call once it is whole, then any words that followed one. Raises ModelError."""
 
 
 class OpenedModel(Model, Protocol):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from minutka.models.seam import Prompt, ToolCall
-from minutka.models.tool_calls import calls_in_text
+from minutka.models.tool_calls import MAX_CALLS, calls_in_text
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,9 @@ _STARTS = {mark[:size] for mark in _MARKS for size in range(1, len(mark))}
 _SUSPECT = re.compile(r"[<\[{`]")
 _JSON_START = re.compile(r'(\[\s{0,16})?\{\s{0,16}"')
 _MAYBE_JSON = re.compile(r"\[\s{0,16}|(\[\s{0,16})?\{\s{0,16}")
+_MARK = re.compile("|".join(map(re.escape, _MARKS)))
+# Away from the end of the text, where it may be unfinished, markup is known at a glance.
+_MARKUP = re.compile(rf"{_MARK.pattern}|{_JSON_START.pattern}|{_SUSPECT.pattern}(?!.{{40}})", re.DOTALL)
 _JSON_MARK = re.compile(r'\\.?|["{}\[\]]', re.DOTALL)
 _LONGEST_CLOSER = max(map(len, _STRAYS))
 
@@ -56,20 +59,22 @@ class SpeakableText:
         self._in_string = False
         self._spoke = False
         self.calls: list[ToolCall] = []
+        self._afterword: list[str] = []
 
-    def feed(self, text: str) -> str:
+    def feed(self, text: str, *, after_a_call: bool = False) -> str:
+        """Words that follow a call are kept for `finish`, so that they never overtake it."""
         self._pending += text
         said: list[str] = []
-        while self._pending and self._advance(said):
+        while self._pending and self._advance(self._afterword if after_a_call or self.calls else said):
             pass
         return self._tidy("".join(said))
 
     def finish(self) -> str:
-        """The end of the text. An unclosed block still counts as markup."""
+        """The end of the text, which goes after the calls. An unclosed block still counts as markup."""
         if self._block or self._depth:
             self._close(len(self._pending), 0)
-        tail, self._pending = self._pending, ""
-        return self._tidy(tail) if len(tail) == 1 or self._wants_json else ""
+        tail = self._pending if len(self._pending) == 1 or self._wants_json else ""
+        return self._tidy("".join([*self._afterword, tail]))
 
     def _tidy(self, text: str) -> str:
         text = text if self._spoke else text.lstrip()
@@ -81,7 +86,7 @@ class SpeakableText:
             return self._skip_block(self._block)
         if self._depth:
             return self._skip_json()
-        suspect = _SUSPECT.search(self._pending)
+        suspect = (_SUSPECT if self._wants_json else _MARKUP).search(self._pending)
         cut = suspect.start() if suspect else len(self._pending)
         said.append(self._pending[:cut])
         self._pending = self._pending[cut:]
@@ -93,10 +98,10 @@ class SpeakableText:
 
     def _open(self, said: list[str]) -> bool:
         pending = self._pending
-        if mark := next((mark for mark in _MARKS if pending.startswith(mark)), None):
-            self._block = _BLOCKS.get(mark)
-            self._inside = [mark] if self._block and self._block.keeps_opener else []
-            self._pending = pending[len(mark) :]
+        if mark := _MARK.match(pending):
+            self._block = _BLOCKS.get(mark[0])
+            self._inside = [mark[0]] if self._block and self._block.keeps_opener else []
+            self._pending = pending[mark.end() :]
         elif _JSON_START.match(pending):
             self._depth, self._in_string, self._inside, self._pending = 1, False, [pending[0]], pending[1:]
         elif pending in _STARTS or _MAYBE_JSON.fullmatch(pending):
@@ -139,6 +144,6 @@ class SpeakableText:
     def _close(self, end: int, closer_size: int) -> str:
         body = "".join(self._inside) + self._pending[:end]
         if self._block is None or (self._block.may_call and self._block is not _HEADER):
-            self.calls += calls_in_text(body.removeprefix("json"), self._tools)
+            self.calls += calls_in_text(body.removeprefix("json"), self._tools)[: MAX_CALLS - len(self.calls)]
         self._block, self._depth, self._inside, self._pending = None, 0, [], self._pending[end + closer_size :]
         return body

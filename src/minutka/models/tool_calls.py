@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 import msgspec
 
-from minutka.exact_json import Json, as_text, decode, dumps
+from minutka.exact_json import Json, decode, dumps
 from minutka.models.chunks import CallFragment, FunctionFragment
 from minutka.models.seam import Message, ToolCall, new_call_id
+
+MAX_CALLS = 20
+"""In one reply. Any further calls are left out."""
 
 
 def json_or_none(text: str) -> Json:
@@ -44,9 +47,11 @@ class CallAssembler:
 
     def add(self, fragment: CallFragment) -> None:
         function = fragment.function or FunctionFragment()
-        arguments = "" if function.arguments is None else as_text(function.arguments)
+        arguments = function.written_arguments()
         draft = self._continued_by(fragment, function.name, arguments)
         if draft is None:
+            if len(self._drafts) == MAX_CALLS:
+                return
             draft = _Draft(fragment.index, fragment.id)
             self._drafts.append(draft)
         draft.name = function.name or draft.name
@@ -61,7 +66,7 @@ class CallAssembler:
         if not name or not draft.name:
             return draft
         another = name != draft.name or (fragment.id and draft.id and not same_id)
-        return None if another or (arguments.strip() and json_or_none(draft.arguments)) else draft
+        return None if another or (arguments.strip() and draft.is_whole()) else draft
 
     def take_whole(self) -> Iterator[ToolCall]:
         """The next calls, in their order, as far as nothing can be added to them."""
@@ -80,14 +85,14 @@ class CallAssembler:
 
 
 _NAMED = re.compile(r"(?:<function=|to=(?:functions\.)?|^\s*)([\w-]+)[^{]*(\{.*\})?", re.DOTALL)
-_PARAMETER = re.compile(r"<parameter=([\w-]+)>\s*(.*?)\s*</parameter>", re.DOTALL)
+_PARAMETER = re.compile(r"<parameter=([\w-]+)>((?:(?!<parameter=).)*?)</parameter>", re.DOTALL)
 
 
 def calls_in_text(text: str, tools: Mapping[str, Json]) -> list[ToolCall]:
     """The well-formed calls to offered tools in a block of markup."""
     written = json_or_none(text)
     if written is None and (named := _NAMED.search(text)):
-        parameters = dict(_PARAMETER.findall(text))
+        parameters = {name: value.strip() for name, value in _PARAMETER.findall(text)}
         if parameters or (named[2] is None and "{" not in text and "<parameter" not in text and "<function=" in text):
             written = {"name": named[1], "arguments": parameters}
         elif named[2]:

@@ -14,8 +14,6 @@ from minutka.dialog.values import Invalid
 from minutka.exact_json import Json
 from minutka.models import ToolCall, new_call_id
 
-MAX_CALLS = 20
-
 
 class Refused(Exception):
     """Its text goes back to the model, which can mend the call."""
@@ -36,18 +34,17 @@ class Acting:
 
     async def follow(self, reply: ModelPass) -> bool:
         """Returns whether the turn is over; if not, the model has results to speak about."""
-        self._spoke, count = reply.spoke, 0
+        self._spoke = reply.spoke
         try:
             while tool_call := await reply.next_call():
-                if (count := count + 1) <= MAX_CALLS:
-                    await self._take(tool_call)
+                await self._take(tool_call)
             await self._land()
         finally:
             self._errands.abandon(self._flying.values())
         if not reply.is_whole:
             return self._settled
-        # Words that follow a request were written without its result, so they may be untrue.
-        if not (self._sent or self._settled):
+        # Words that follow a request or a refused call were written without its result, so they may be untrue.
+        if not (self._sent or self._settled or self._troubled):
             await reply.speak_afterword()
             self._spoke = reply.spoke
         return await self._conclude()
@@ -66,7 +63,11 @@ class Acting:
             await self._one(tool_call, place)
         except Refused as refused:
             self._troubled = True
-            self._history.answer(place, {"ok": False, "error": str(refused)})
+            self._answer(place, {"ok": False, "error": str(refused)})
+
+    def _answer(self, place: int, result: dict[str, Json]) -> None:
+        # The results of reads in flight stand earlier in the messages, so values given here would seem the newer.
+        self._history.answer(place, result, with_news=not self._flying)
 
     async def _one(self, tool_call: ToolCall, place: int) -> None:
         request, arguments = self._toolbox.request_of(tool_call.name), read_arguments(tool_call.arguments)
@@ -74,7 +75,7 @@ class Acting:
             raise Refused(f"the arguments are not a valid JSON object: {tool_call.arguments[:200]}")
         if tool_call.name == END_CALL or (tool_call.name == TRANSFER_CALL and self._toolbox.can_transfer):
             self._leaving = "completed" if tool_call.name == END_CALL else "transfer"
-            return self._history.answer(place, {"note": "this takes effect only once the caller has every answer"})
+            return self._answer(place, {"note": "not done while the caller waits for an answer; call it again later"})
         if request is None and tool_call.name != SET_VARIABLES:
             raise Refused(f"there is no tool {tool_call.name}")
         if self._flying and not (request and self._can_join(request, arguments)):
@@ -83,7 +84,7 @@ class Acting:
             raise Refused("not done, because the caller has to answer first")
         self._assign(arguments, strict=request is None)
         if request is None:
-            return self._history.answer(place, {"ok": True})
+            return self._answer(place, {"ok": True})
         await self._request(request, place)
 
     def _can_join(self, request: str, arguments: dict[str, Json]) -> bool:
@@ -128,9 +129,12 @@ class Acting:
             raise Refused("not sent: " + "; ".join(map(self._how_to_get, lacking)))
         if spec.writes and self._troubled:
             raise Refused("not sent, because an earlier call failed")
-        if spec.needs_confirming("model") and fingerprint != self._approved and not errands.standing_write(name):
+        standing = errands.standing_write(name)
+        if standing and standing.turn == call.state.turn and not standing.outcome.ok:
+            raise Refused("not sent again: it has just failed, and the caller has been told")
+        if spec.needs_confirming("model") and fingerprint != self._approved and not standing:
             self._settled = True
-            self._history.answer(place, {"ok": False, "note": "not sent yet: the caller is being asked to confirm"})
+            self._answer(place, {"ok": False, "note": "not sent yet: the caller is being asked to confirm"})
             await ask_consent(call, Question(name, fingerprint))
             return
         self._places[name], self._flying[name] = place, errands.start(name)

@@ -39,13 +39,21 @@ class ModelDriver:
         return True
 
     async def respond(self) -> None:
+        chat = self._call.state.chat
+        was_interrupted, chat.answering = chat.answering, True
+        await self._respond(was_interrupted)
+        chat.answering = False
+
+    async def _respond(self, was_interrupted: bool) -> None:
         call, history = self._call, self._history
         words, question, call.state.question = call.state.transcript[-1].text, call.state.question, None
         history.begin()
         if await self._close_open_write():
             return None
         history.catch_up()
-        if not words and (call.state.unheard or history.messages[-1]["role"] in ("assistant", "system")):
+        if not words and was_interrupted and not question:
+            history.note("A noise interrupted you. Go on with your answer.")
+        elif not words and (call.state.unheard or history.messages[-1]["role"] in ("assistant", "system")):
             call.state.question = question
             return await call.say(call.state.unheard or Phrase.SAY_AGAIN)
         if question and await self._judge(question, words):
