@@ -11,6 +11,7 @@ import pytest
 from support.server import KEY, eventually, running_server
 from support.speech_services import ToneSpeech
 
+from minutka import Runtime
 from minutka.errors import SettingsError, UsageError
 from minutka.phone.audiosocket import listening
 from minutka.phone.numbers import Dialled, agent_for, parse_dialled, sip_address
@@ -43,12 +44,12 @@ async def messages(reader):
 @pytest.fixture
 def serve(settings, monkeypatch, tmp_path):
     @asynccontextmanager
-    async def serving(**environment):
+    async def serving(library=settings, **environment):
         own = {"XDG_CACHE_HOME": tmp_path, "MINUTKA_SILENCE_SECONDS": 300}
         async with ToneSpeech() as tones:
             for name, value in (tones.environment | own | environment).items():
                 monkeypatch.setenv(name, str(value))
-            async with running_server(ServerSettings(replace(settings, secrets={}), api_key=KEY)) as client:
+            async with running_server(ServerSettings(replace(library, secrets={}), api_key=KEY)) as client:
                 await client.publish(AGENT)
                 yield client, tones
 
@@ -71,6 +72,20 @@ async def test_a_call_from_asterisk(serve, unused_tcp_port):
         assert set(kinds[:-1]) == {(0x10, 320)} and kinds[-1] == (0x00, 0)
         (listed,) = await eventually(lambda: with_reason(client, "completed"))
     assert listed["results"] == {"seen": "482 79161234567 700"}
+
+
+async def test_a_call_is_not_answered_while_the_embedded_model_loads(serve, settings, monkeypatch, unused_tcp_port):
+    loaded = asyncio.Event()
+    monkeypatch.setattr(Runtime, "prepare", lambda *_: loaded.wait())
+    async with serve(replace(settings, model_url=None), MINUTKA_AUDIOSOCKET_LISTEN=unused_tcp_port) as (client, _):
+        await client.publish("name: code\ngreeting: Hello.\ninstruction: Chat.")  # its end needs no model
+        reader, writer = await asyncio.open_connection("127.0.0.1", unused_tcp_port)
+        writer.write(message(0x01, bytes(16)))
+        frames = messages(reader)
+        assert [await anext(frames) for _ in range(2)] == [(0x10, bytes(320))] * 2
+        loaded.set()
+        assert await anext(True async for _, audio in frames if any(audio))
+        writer.close()
 
 
 async def with_reason(client, reason):

@@ -102,7 +102,7 @@ async def until(check):
     async def checked():
         return check()
 
-    await eventually(checked)
+    await eventually(checked, seconds=200)  # the speech models may be loading
 
 
 async def ended(client, agent):
@@ -121,7 +121,7 @@ async def latest(client, agent):
     async def listed():
         return (await client.ok("GET", f"/api/conversations?agent={agent}"))["conversations"]
 
-    return (await eventually(listed))[0]["id"]
+    return (await eventually(listed, seconds=200))[0]["id"]
 
 
 async def is_asked(caller, client, question, since):
@@ -142,7 +142,8 @@ async def test_an_order_and_a_phone_are_dictated_and_the_status_is_spoken(models
     phone = await in_english("Two zero two, six three one,") + bytes(24000) + await in_english("four eight nine seven.")
     steps = [sipp.say(sipp.recorded(tmp_path / f"{n}.raw", words)) for n, words in enumerate((order, phone))]
     serving = serve(SHOP, MINUTKA_TTS_VOICE=str(steady_voice(tmp_path)))
-    async with Sipp(tmp_path, sipp.registrar("100", "s3cret"), port=sipp.PROVIDER_PORT), serving as client:
+    registrar = Sipp(tmp_path, sipp.registrar("100", "s3cret"), port=sipp.PROVIDER_PORT, endless=True)
+    async with registrar, serving as client:
         await until(lambda: "SIP: registered" in client.server.output)
         async with Sipp(tmp_path, sipp.refused("100", 403), host="127.0.0.2"):
             pass

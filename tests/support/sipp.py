@@ -93,13 +93,15 @@ NEVER_ANSWERS = RINGS + receive("CANCEL") + respond("200 OK", tag=";tag=callee")
 
 
 def registrar(user, password):
+    """It renews a good registration for as long as the test lasts, so it is run with `endless`."""
     challenge = f'WWW-Authenticate: Digest realm="provider", nonce="4f1c", algorithm=MD5\n{_NO_BODY}'
     verify = f'<verifyauth assign_to="valid" username="{user}" password="{password}"/>'
     return "".join(
         [
             receive("REGISTER") + respond("401 Unauthorized", challenge, ";tag=r") + receive("REGISTER", verify),
             '<nop test="valid" next="good"/>' + respond("403 Forbidden", tag=";tag=r") + '<nop next="end"/>',
-            '<label id="good"/>' + respond("200 OK", f"[last_Contact:]\n{_NO_BODY}", ";tag=r") + '<label id="end"/>',
+            '<label id="good"/>' + respond("200 OK", f"[last_Contact:]\n{_NO_BODY}", ";tag=r"),
+            receive("REGISTER", next="good") + '<label id="end"/>',
         ]
     )
 
@@ -107,10 +109,10 @@ def registrar(user, password):
 class Sipp:
     """Runs one scenario. Its SDP sends the agent's audio to this object, which keeps it."""
 
-    def __init__(self, folder, *steps, host="127.0.0.1", port=None):
+    def __init__(self, folder, *steps, host="127.0.0.1", port=None, endless=False):
         self._folder, self._steps, self._host, self._media = folder, steps, host, next(_ports)
         self._port, self._name = port or self._media + 10, f"sipp{self._media}"
-        self.audio, self._keys = b"", {}
+        self.audio, self._keys, self._endless = b"", {}, endless
 
     async def __aenter__(self):
         self._socket = socket.socket(type=socket.SOCK_DGRAM)
@@ -120,7 +122,7 @@ class Sipp:
         scenario = self._folder / f"{self._name}.xml"
         scenario.write_text(f'<?xml version="1.0"?>\n<scenario name="test">{"".join(self._steps)}</scenario>')
         options = f"""-sf {scenario} -i {self._host} -p {self._port} -mi {self._host} -mp {self._media} -m 1
-            -ci 127.0.0.1 -cp {self._media + 12} -cid_str {self._name} -nostdin -timeout 300 -timeout_error
+            -ci 127.0.0.1 -cp {self._media + 12} -cid_str {self._name} -nostdin -timeout 600 -timeout_error
             -key ear {self._socket.getsockname()[1]} -trace_msg -message_file {self._name}.log
             -trace_err -error_file {self._name}.errors 127.0.0.1:{AGENT_PORT}"""
         self._process = await asyncio.create_subprocess_exec("sipp", *options.split(), cwd=self._folder, stdout=DEVNULL)
@@ -133,7 +135,7 @@ class Sipp:
 
     async def __aexit__(self, kind, *_):
         try:
-            if kind is None:
+            if kind is None and not self._endless:
                 assert await self._process.wait() == 0, self._read("errors") + self.messages
         finally:
             self._take_packets()

@@ -5,7 +5,7 @@ import logging
 import math
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import asdict
 from functools import cached_property
 from importlib import import_module
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy.exc import OperationalError
 
 from minutka import voice
+from minutka.agent.agent import Agent
 from minutka.errors import MinutkaError
 from minutka.exact_json import Json
 from minutka.server.calls import storage
@@ -68,6 +69,7 @@ class Calls:
         self.records = one_of("MINUTKA_RECORD_CALLS", "false", "true") == "true"
         self.recordings = Recordings(service.database, service.settings.library.data / "recordings")
         self._tasks: set[asyncio.Task[None]] = set()
+        self._warming: dict[str, asyncio.Task[None]] = {}
         self._open = 0
 
     @cached_property
@@ -81,7 +83,17 @@ class Calls:
         if "voices" not in vars(self):
             voice.require_extra()
             await asyncio.to_thread(import_module, "minutka.voice.voices")  # numpy would hold up every other turn
+        if edition.agent.version not in self._warming:
+            self._warming[edition.agent.version] = asyncio.create_task(self._warm_model(edition.agent))
         await self.voices.prepare(edition.agent, rate)
+        await asyncio.shield(self._warming[edition.agent.version])
+
+    async def _warm_model(self, agent: Agent) -> None:
+        """The embedded model can take minutes to load, and a caller had better hear ringing than silence."""
+        # If it fails, the call still does what needs no model, and the turn that needs one reports the cause.
+        with self.service.options.runtime() as runtime, suppress(MinutkaError):
+            if runtime.model.embedded:
+                await runtime.prepare(agent)
 
     @asynccontextmanager
     async def begin(
@@ -119,9 +131,10 @@ class Calls:
         """Calls get time to end by themselves. The rest are hung up, with their results stored."""
         if self._tasks:
             await asyncio.wait(self._tasks, timeout=grace)
-        for task in self._tasks:
+        unfinished = [*self._tasks, *self._warming.values()]
+        for task in unfinished:
             task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await asyncio.gather(*unfinished, return_exceptions=True)
         if "voices" in vars(self):
             await self.voices.aclose()
 
