@@ -22,9 +22,9 @@ variables:
   телефон: {description: Телефон, type: phone, ask: Назовите телефон.}
   note:
 requests:
-  STATUS: {url: API/status, params: {order: "{заказ}"}, save: {status: status, cart: cart}}
-  BOOK: {url: API/book, method: POST, confirm: false, body: {cart: "{cart}", call: "{call.id}"}}
-  LOG: {url: API/log, method: POST, run: on_end, body: {why: "{call.end_reason}", call: "{call.id}"}}
+  STATUS: {url: API/status, timeout: 60, params: {order: "{заказ}"}, save: {status: status, cart: cart}}
+  BOOK: {url: API/book, timeout: 60, method: POST, confirm: false, body: {cart: "{cart}", call: "{call.id}"}}
+  LOG: {url: API/log, timeout: 60, method: POST, run: on_end, body: {why: "{call.end_reason}", call: "{call.id}"}}
 results:
   итог: "{заказ}: {status}"
 """

@@ -68,6 +68,7 @@ async def test_the_address_guard_is_on_until_a_host_is_allowed(start, server_set
     id = await client.open("shop")
     assert "MINUTKA_ALLOW_HOSTS" in repr(await client.say(id, "482915"))
     assert not api.received
+    assert "no http://" in (await client("PATCH", "/api/settings", {"allow_hosts": [api.url]})).error
     await client.ok("PATCH", "/api/settings", {"allow_hosts": ["127.0.0.1"]})
     assert "собран" in (await client.say(id, "да"))["text"]
 
@@ -104,6 +105,8 @@ async def test_bad_input_is_refused_with_its_cause(client):
         ("POST", "/v1/chat/completions", {"model": half, "messages": []}),
     ]:
         assert "unicode" in (await client(method, path, body)).error
+    cut_emoji = {"model": "shop", "messages": [{"role": "user", "content": half}]}
+    assert (await client("POST", "/v1/chat/completions", cut_emoji)).status == 200
     large = {"model": "shop", "messages": [], "metadata": {"note": "x" * 100_001}}
     assert "100 kB" in (await client("POST", "/v1/chat/completions", large)).error
     assert "Content-Type" in (await client("POST", "/api/conversations", data='{"agent": "shop"}')).error

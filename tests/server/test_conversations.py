@@ -11,7 +11,7 @@ async def test_a_whole_conversation_is_stored(client, api):
     opened = await client.ok(
         "POST",
         "/api/conversations",
-        data=b'{"agent":"shop","variables":{"note":[1.10,"\\u0000"]}}',
+        data=b'\xef\xbb\xbf{"agent":"shop","variables":{"note":[1.10,"\\u0000"]}}',
         headers={"Content-Type": "application/json"},
     )
     assert opened["text"] == "Назовите номер заказа."
@@ -113,6 +113,26 @@ async def test_an_interrupted_write_on_the_socket_is_kept_and_not_repeated(clien
         await socket.send_json({"text": "алло"})
         assert [event["text"] for event in (await turn())[0] if event["type"] == "say"] == ["Готово"]
     assert len(api.to("/book")) == 1
+
+
+async def test_a_turn_that_is_interrupted_while_it_is_being_stored_is_kept(client, monkeypatch):
+    id, database = await client.open("shop"), client.service.database
+    write, storing, slow_disk = database.write_at_once, asyncio.Event(), asyncio.Event()
+
+    async def write_slowly(query):
+        storing.set()
+        await slow_disk.wait()
+        return await write(query)
+
+    monkeypatch.setattr(database, "write_at_once", write_slowly)
+    turn = client.service.turns.reply(id, "482915")
+    await storing.wait()
+    turn.interrupt()
+    for _ in range(3):  # time enough for the lease to be given up, if it were
+        await client.ok("GET", "/healthz")
+    slow_disk.set()
+    await turn.answer()
+    assert (await client.conversation(id))["variables"]["заказ"] == "482915"
 
 
 async def test_an_abandoned_conversation_is_finished(start, api):

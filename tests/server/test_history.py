@@ -22,6 +22,7 @@ async def test_filters_paging_and_totals(client):
     assert pages == [[made[4], made[3]], [made[2], made[1]], [made[0]]]
     assert await ids(client, "search=ЕЛКА собран") == await ids(client, "search=%25") == [made[1]]
     assert await ids(client, "end_reason=hangup") == await ids(client, "caller=79161234562") == [made[2]]
+    assert await ids(client, "caller=+7 (916) 123-45-62") == [made[2]]
     assert await ids(client, "agent=other") == await ids(client, "until=2020-01-01") == []
     totals = await client.ok("GET", "/api/totals")
     assert sum(day["calls"] for day in totals["days"]) == 5
@@ -65,7 +66,10 @@ async def test_one_callers_data_is_erased(client, tmp_path):
     await client.say(other, "joann@example.org, счёт 559161234567")
     assert await client.ok("POST", "/api/callers/erase", {"contact": "ann@example.org"}) == {"deleted": 1}
     assert await client.ok("POST", "/api/callers/erase", {"contact": "8 (916) 123-45-67"}) == {"deleted": 3}
-    assert await ids(client) == [other]
+    await client.open("shop", **{"call.from": "500"})
+    same_amount = await client.open("shop", note="500")
+    assert await client.ok("POST", "/api/callers/erase", {"contact": "500"}) == {"deleted": 1}
+    assert await ids(client) == [same_amount, other]
     assert (await client("GET", f"/api/conversations/{on_line}")).status == 404
     assert not [file for file in tmp_path.glob("minutka.sqlite*") if b"79161234567" in file.read_bytes()]
 

@@ -30,7 +30,7 @@ class Contact:
         said = [line["text"] for line in conversation["transcript"] if line["role"] == "caller"]
         values = list(map(as_text, (*conversation["variables"].values(), *conversation["results"].values())))
         written = "\n".join([*said, *values])
-        if self._text in (conversation["caller"], *values):
+        if conversation["caller"] == self._text:
             return True
         if self._is_email:
             return bool(_written_email(self._text).search(written)) or _was_spelled(self._text.lower(), said, locale)

@@ -150,6 +150,7 @@ class Conversations:
 
 async def _settle(held: HeldConversation) -> None:
     """The lease is kept until a write or an ending that an interruption left in flight is stored."""
+    await held.saved()
     held.one_turn = True
     try:
         async for _ in held.settle() if held.can_store else held.call.settle():

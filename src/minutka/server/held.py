@@ -89,6 +89,11 @@ class HeldConversation:
     def settle(self) -> AsyncGenerator[Event]:
         return self._recorded(self.call.settle(), None, None)
 
+    async def saved(self) -> None:
+        """Waits for a save that an interruption has left running."""
+        async with self._saving:
+            pass
+
     def expects(self, words: str) -> Progress:
         return self.call.expects(words)
 
@@ -134,8 +139,7 @@ class HeldConversation:
     async def _checkpoint(self, call: Conversation) -> None:
         # The on_start requests are the conversation's own, whatever the caller has asked for.
         is_guarded = self.before_writing and read_snapshot(call.snapshot()).started
-        if not self._veto:
-            await self._save(None, keep_lease=True, guard=self.before_writing if is_guarded else None)
+        await self._save(None, keep_lease=True, guard=self.before_writing if is_guarded else None)
 
     async def _save(self, turn: Turn | None, keep_lease: bool, guard: Guard | None = None) -> None:
         async with self._saving:

@@ -84,6 +84,8 @@ class Options:
         except SettingsError as error:
             raise Refusal(422, str(error)) from None
         if hosts := given.get("allow_hosts"):
+            if wrong := next((host for host in hosts if "://" in host or len(host.split()) > 1), None):
+                raise Refusal(422, f"{wrong} would match nothing: list one name, address or network, with no http://")
             # A host that the operator later takes out of the environment must not live on here.
             given["allow_hosts"] = [host for host in hosts if host not in self._settings.library.allow_hosts]
         if given.keys() & set(_MODEL):

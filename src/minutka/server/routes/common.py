@@ -1,5 +1,6 @@
 """What the routes share."""
 
+from codecs import BOM_UTF8
 from collections.abc import AsyncIterator
 
 import msgspec
@@ -30,9 +31,9 @@ async def starting_variables(request: Request) -> dict[str, Json]:
 async def exact_field(request: Request, name: str) -> dict[str, Json]:
     """Read again from the raw body, since the framework's parser would round its numbers."""
     try:
-        return exact_json.decode(await request.body()).get(name) or {}
+        return exact_json.decode((await request.body()).removeprefix(BOM_UTF8)).get(name) or {}
     except (msgspec.DecodeError, RecursionError) as error:
-        raise Refusal(422, f"the body is not JSON: {error}") from None
+        raise Refusal(422, f"the body is not valid JSON in UTF-8: {error}") from None
 
 
 def event_stream(data: AsyncIterator[str]) -> StreamingResponse:

@@ -43,7 +43,8 @@ async def complete(
     x_conversation_id: Annotated[str | None, Header(description="Any text that is unique to one call")] = None,
     idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
 ) -> Response:
-    thread = Thread(body, await exact_field(request, "metadata"), request.scope["holder"], idempotency_key or None)
+    metadata = await exact_field(request, "metadata") if body.metadata else {}
+    thread = Thread(body, metadata, request.scope["holder"], idempotency_key or None)
     exchange = Exchange(service_of(request), thread, x_conversation_id)
     await exchange.begin()
     head = {"id": f"chatcmpl-{uuid4().hex}", "created": int(time.time()), "model": body.model}

@@ -11,6 +11,7 @@ from minutka.server import export
 from minutka.server.history import MAX_PAGE
 from minutka.server.refusals import JsonResponse, NoConversation
 from minutka.server.routes.common import Body, service_of
+from minutka.spoken import normalise_phone
 from minutka.store.history import Filter
 
 router = APIRouter(prefix="/api", tags=["History"])
@@ -25,13 +26,14 @@ async def _filter(
     agent: str | None = None,
     end_reason: Annotated[str | None, Query(description="Or `open`")] = None,
     channel: str | None = None,
-    caller: Annotated[str | None, Query(description="Digits with the country code")] = None,
+    caller: Annotated[str | None, Query(description="A phone with its country code")] = None,
     since: datetime | None = None,
     until: datetime | None = None,
     search: Annotated[str | None, Query(description="Words in the transcript, the variables or the results")] = None,
     undelivered: Annotated[bool, Query(description="Only those with a failed on_end request")] = False,
 ) -> Filter:
     start, end = (at.replace(tzinfo=at.tzinfo or UTC).timestamp() if at else None for at in (since, until))
+    caller = caller and (normalise_phone(f"+{caller.strip(' +')}", "") or caller)
     return Filter(agent, end_reason, channel, caller, start, end, search, undelivered)
 
 

@@ -68,7 +68,7 @@ async def list_keys(request: Request) -> Json:
 @router.post("/api/keys", status_code=201)
 async def create_key(request: Request, body: NewKey) -> Json:
     """The key is shown this once."""
-    return {"name": body.name, "key": await service_of(request).access.create_key(body.name)}
+    return {"name": body.name.strip(), "key": await service_of(request).access.create_key(body.name)}
 
 
 @router.delete("/api/keys/{name:path}", status_code=204)
