@@ -1,4 +1,8 @@
+import asyncio
+import os
+import shlex
 import signal
+import sys
 
 import pytest
 from support.api import Answer, never
@@ -84,3 +88,9 @@ async def test_the_demo_holds_a_whole_conversation_on_the_embedded_model():
     assert "Delivery is free for orders over 50 dollars." in output
     assert '{"orders":["482915"]}' in output and "delivery?phone=12025550143" in output
     assert "Your order is on its way. It will arrive on " in output
+
+
+async def test_a_chat_with_its_input_closed_hangs_up(file, api, scripted):
+    command = shlex.join([sys.executable, "-m", "minutka", "chat", str(file)])
+    process = await asyncio.create_subprocess_shell(f"{command} <&-", env=os.environ | scripted)
+    assert (await process.wait(), len(api.to("/log"))) == (0, 1)

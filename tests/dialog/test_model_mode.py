@@ -203,6 +203,48 @@ async def test_a_sentence_is_spoken_while_the_next_is_written(shop, model):
     assert (await interrupt_at("say", call.reply("my ticket?"))).text == "Your ticket."
 
 
+async def test_a_phrase_that_was_cut_off_is_not_said_in_the_next_turn(shop, model):
+    model.script = [[STATUS, asyncio.Event()], "Go on."]
+    call = await shop()
+    await interrupt_at("variable", call.reply("482915"))
+    assert (await tell(call, "wait")).text == "Go on."
+
+
+async def test_a_confirmed_read_ends_with_its_turn(shop, model, api):
+    api.answers["/status"], model.script = never(), [STATUS]
+    call = await shop("show: s", 'confirm: "Shall I look?", timeout: 60')
+    await tell(call, "482915")
+    await interrupt_at("say", call.reply("yes"))
+    skip(60)
+    assert not (await tell(call, "wait")).of("response")
+
+
+async def test_the_phrase_does_not_wait_for_a_model_that_lingers(shop, model):
+    heard, said = asyncio.Event(), ""
+    model.script = [[STATUS, heard, Call("DATE")], "Packed."]
+    async for event in (await shop()).reply("482915"):
+        if event.type == "say":
+            said += event.text
+            heard.set()
+    assert said == "One moment. Packed."
+
+
+@pytest.mark.parametrize("script", [[[BOOK, STATUS]], [BOOK, STATUS]])
+@pytest.mark.parametrize("key", ["failed_phrase", "confirm"])
+async def test_a_write_is_told_though_the_next_request_ends_the_turn(shop, model, api, script, key):
+    api.answers["/status"], model.script = Answer(status=500), list(script)
+    turn = await tell(await shop("phrase: One moment.", f"{key}: Last words."), "482915")
+    assert turn.text == f"{Phrase.DONE.spoken_in('en')} Last words."
+
+
+async def test_an_empty_string_takes_back_only_an_optional_value(shop, model):
+    values = {"note": "ring twice", "order": "482915"}
+    model.script = [["Noted.", Call("set_variables", given)] for given in (values, dict.fromkeys(values, ""))]
+    call = await shop()
+    await tell(call, "482915, ring twice", "forget the note")
+    assert (call.variables["note"], call.variables["order"]) == ("", "482915")
+
+
 async def test_spaces_with_a_call_are_not_speech(shop, model):
     model.script = [[" \n ", STATUS], "Packed."]
     turn = await tell(await shop(), "482915")

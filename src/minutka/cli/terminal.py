@@ -34,6 +34,8 @@ class Terminal:
     async def read(self) -> str | None:
         """The caller's next line; None at the end of input."""
         self.end_line()
+        if sys.stdin is None:
+            return None
         self._console.print(Text(self._you, "bold green"), end="")
         raw = await _read_line()
         line = raw.decode(errors="replace").strip()

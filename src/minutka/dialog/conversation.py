@@ -146,6 +146,7 @@ class Conversation:
             await asyncio.wait([task])
             if self._task is task:
                 self._task = None
+                self._outbox.drop_speech()  # the turn's own tasks may have spoken before it could cancel them
                 self._outbox.stir()
                 if self._state.end_reason:
                     self._begin_ending()

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -27,6 +27,7 @@ class Errands:
     def __init__(self, call: Call) -> None:
         self._call = call
         self._writing: asyncio.Task[Outcome] | None = None
+        self._slow_at: dict[str, float] = {}
 
     def fingerprint(self, name: str) -> str:
         return fingerprint(self._call.agent.requests[name], self._call.variables.for_request)
@@ -63,19 +64,24 @@ class Errands:
         """Send one write, or reads that `can_join`. The requests start first, so a phrase adds no delay."""
         return await self.complete({name: self.start(name) for name in names})
 
-    async def complete(self, started: Mapping[str, Started], *, quiet: bool = False) -> list[Outcome]:
+    async def complete(self, started: Mapping[str, Started], *, announced: Collection[str] = ()) -> list[Outcome]:
         """Say the phrases of requests that have been started, and wait for their outcomes."""
         flying = {name: task for name, task in started.items() if isinstance(task, asyncio.Task)}
         try:
-            specs = [self._call.agent.requests[name].spec for name in flying]
-            slow_at = asyncio.get_running_loop().time() + min([SLOW_AFTER, *(spec.timeout / 2 for spec in specs)])
-            for phrase in dict.fromkeys(spec.phrase for spec in specs if spec.phrase and not quiet):
-                await self._say(phrase)
+            await self.announce(flying, announced)
             for name, task in flying.items():
-                await self._wait(name, task, slow_at)
+                await self._wait(name, task)
         finally:
             self.abandon(flying.values())
         return [result if isinstance(result, Outcome) else result.result() for result in started.values()]
+
+    async def announce(self, names: Iterable[str], announced: Collection[str] = ()) -> None:
+        """Say the phrases of these requests once each, leaving out those of the `announced` ones."""
+        requests = self._call.agent.requests
+        said = {requests[name].spec.phrase for name in announced}
+        for phrase in dict.fromkeys(requests[name].spec.phrase for name in names):
+            if phrase and phrase not in said:
+                await self._say(phrase)
 
     def abandon(self, started: Iterable[Started]) -> None:
         """Reads are cancelled; a write goes on."""
@@ -90,10 +96,10 @@ class Errands:
             return started
         return await (asyncio.shield(started) if started is self._writing else started)
 
-    async def _wait(self, name: str, task: asyncio.Task[Outcome], slow_at: float) -> None:
+    async def _wait(self, name: str, task: asyncio.Task[Outcome]) -> None:
         delayed = self._call.agent.requests[name].spec.delayed_phrase
         if delayed:
-            await asyncio.wait([task], timeout=max(slow_at - asyncio.get_running_loop().time(), 0))
+            await asyncio.wait([task], timeout=max(self._slow_at[name] - asyncio.get_running_loop().time(), 0))
             if not task.done():
                 await self._say(delayed)
         await asyncio.wait([task])
@@ -118,6 +124,8 @@ class Errands:
         if isinstance(ready, Outcome):
             return self._record(name, ready)
         call.outbox.put(RequestSent(name, ready.filled.method, ready.visible_url, ready.visible_body))
+        patience = min(SLOW_AFTER, ready.template.spec.timeout / 2)
+        self._slow_at[name] = asyncio.get_running_loop().time() + patience
         if not writes:
             return asyncio.create_task(self._read(name, ready))
         values = {key: value for key, value in call.state.values.items() if call.variables.can_be_told(key)}

@@ -114,6 +114,8 @@ class Chat:
     """How far the transcript has been copied into messages: a line, and a character in it."""
     open_write: tuple[int, str] | None = None
     """The message that still lacks a write's result, and that write's fingerprint."""
+    untold_write: str | None = None
+    """A write that has succeeded since the model last spoke."""
     answering: bool = False
     """A turn is under way, or the last one was interrupted."""
 

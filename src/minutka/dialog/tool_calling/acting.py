@@ -1,5 +1,7 @@
 """Carries out the tool calls of one model pass, in their order and as they arrive."""
 
+import asyncio
+
 from minutka.dialog.call import Call
 from minutka.dialog.consent import ask_consent
 from minutka.dialog.errands import Errands, Started
@@ -27,6 +29,8 @@ class Acting:
         self._flying: dict[str, Started] = {}
         self._sent: list[str] = []
         self._spoke = False
+        self._announcing: dict[str, asyncio.Task[None]] = {}
+        """The first read in flight that has a phrase, with the task that says it."""
         self._troubled = False
         self._settled = False
         self._leaving: str | None = None
@@ -35,12 +39,14 @@ class Acting:
     async def follow(self, reply: ModelPass) -> bool:
         """Returns whether the turn is over; if not, the model has results to speak about."""
         self._spoke = reply.spoke
+        if reply.spoke:
+            self._call.state.chat.untold_write = None
         try:
             while tool_call := await reply.next_call():
                 await self._take(tool_call)
             await self._land()
         finally:
-            self._errands.abandon(self._flying.values())
+            await self._abandon()
         if not reply.is_whole:
             return self._settled
         # Words that follow a request or a refused call were written without its result, so they may be untrue.
@@ -52,9 +58,17 @@ class Acting:
     async def send_confirmed(self, question: Question) -> bool:
         """Send what the caller has agreed to, as if the model had called it. Returns whether the turn is over."""
         self._approved = question.fingerprint
-        await self._take(ToolCall(new_call_id(), self._toolbox.tool_names[question.request], "{}"))
-        await self._land()
+        try:
+            await self._take(ToolCall(new_call_id(), self._toolbox.tool_names[question.request], "{}"))
+            await self._land()
+        finally:
+            await self._abandon()
         return await self._conclude()
+
+    async def _abandon(self) -> None:
+        self._errands.abandon(self._flying.values())
+        if cut_off := [phrase for phrase in self._announcing.values() if phrase.cancel()]:
+            await asyncio.wait(cut_off)
 
     async def _take(self, tool_call: ToolCall) -> None:
         self._message = self._message or self._history.open_calls()
@@ -98,9 +112,12 @@ class Acting:
         return changed.isdisjoint(in_use) and self._errands.can_join(list(self._flying), request)
 
     def _values(self, arguments: dict[str, Json]) -> tuple[dict[str, Json], list[str]]:
-        call, values, problems = self._call, {}, []
+        call, problems = self._call, []
+        values: dict[str, Json] = {}
         for parameter, value in arguments.items():
             name = self._toolbox.variable_of(parameter)
+            if name and value == "" == call.agent.variables[name].default:
+                values[name] = None  # an optional value is taken back
             if name is None or value is None or value in ("", f"{{{name}}}"):
                 continue
             try:
@@ -135,6 +152,7 @@ class Acting:
         if spec.needs_confirming("model") and fingerprint != self._approved and not standing:
             self._settled = True
             self._answer(place, {"ok": False, "note": "not sent yet: the caller is being asked to confirm"})
+            await self._tell_of_write()
             await ask_consent(call, Question(name, fingerprint))
             return
         self._places[name], self._flying[name] = place, errands.start(name)
@@ -142,6 +160,9 @@ class Acting:
             call.state.chat.open_write = (place, fingerprint)
             await self._land()
             call.state.chat.open_write = None
+        elif isinstance(self._flying[name], asyncio.Task) and spec.phrase and not (self._spoke or self._announcing):
+            # In a task, so that the phrase does not wait for the model, nor the next read for the phrase.
+            self._announcing[name] = asyncio.create_task(errands.announce([name]))
 
     def _how_to_get(self, name: str) -> str:
         agent = self._call.agent
@@ -152,25 +173,41 @@ class Acting:
 
     async def _land(self) -> None:
         """Wait for the requests in flight, and deal with their outcomes."""
-        call, flying, self._flying = self._call, self._flying, {}
-        if not flying:
+        if not self._flying:
             return
-        outcomes = dict(zip(flying, await self._errands.complete(flying, quiet=self._spoke), strict=True))
+        for phrase in self._announcing.values():
+            await phrase
+        call, flying, announced = self._call, self._flying, list(self._flying if self._spoke else self._announcing)
+        self._flying, self._announcing = {}, {}
+        outcomes = dict(zip(flying, await self._errands.complete(flying, announced=announced), strict=True))
         self._history.skip_speech()
         self._sent += flying
         for name, outcome in outcomes.items():
             self._history.answer_with(self._places[name], name, outcome)
+            if outcome.ok and call.agent.requests[name].spec.writes:
+                call.state.chat.untold_write = name
         # A timeout comes first: it ends the call whatever the others did.
         for name in sorted(outcomes, key=lambda name: outcomes[name].failure != "timeout"):
             spec, outcome = call.agent.requests[name].spec, outcomes[name]
             if has_failed(outcome) and not self._settled:
                 self._troubled = True
+                await self._tell_of_write()
                 told = await tell_failure(call, name, outcome, always=spec.writes)
                 is_own_words = outcome.unknown or spec.failed_phrase
                 self._settled = bool(told and is_own_words and (outcome.unknown or spec.on_failure != "continue"))
                 if told and not self._settled:
                     self._history.skip_speech()
                     self._history.note({"already said to the caller": told})
+
+    async def _tell_of_write(self) -> None:
+        """A failure or a question may end the turn before the model can say that an earlier write went through."""
+        call, chat = self._call, self._call.state.chat
+        if name := chat.untold_write:
+            answer = call.agent.requests[name].spec.answer
+            await call.say(
+                await call.speech.filled(answer) if answer and call.speech.is_complete(answer) else Phrase.DONE
+            )
+            chat.untold_write = None
 
     async def _conclude(self) -> bool:
         if self._settled or self._troubled:

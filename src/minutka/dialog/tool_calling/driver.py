@@ -42,7 +42,7 @@ class ModelDriver:
         chat = self._call.state.chat
         was_interrupted, chat.answering = chat.answering, True
         await self._respond(was_interrupted)
-        chat.answering = False
+        chat.answering, chat.untold_write = False, None
 
     async def _respond(self, was_interrupted: bool) -> None:
         call, history = self._call, self._history
