@@ -55,6 +55,7 @@ async def test_markup_stays_text_and_a_long_id_keeps_its_digits(page, api, clien
     await client.say(await client.open("shop"), "482915")
     await page.get_by_role("link", name="Charts").click()
     await expect(page.get_by_role("row").filter(has_text="STATUS")).to_be_visible()
+    await expect(page.locator(".figure b").first).to_have_text("1")  # the one with the draft is not counted
 
 
 async def shows_both(page, *selectors):

@@ -91,3 +91,13 @@ async def test_an_answer_that_arrives_during_a_click_does_not_take_the_button_aw
         await page.mouse.down()
     await page.mouse.up()
     await expect(page.get_by_text("The file names its agent")).to_have_count(0)
+
+
+async def test_a_request_that_is_refused_while_signing_out_does_not_lead_elsewhere(page, client):
+    await page.goto("/agents/shop")
+    async with held(page, "**/api/session") as asked:
+        await press(page, "Sign out")
+        await asked.wait()
+        await page.context.clear_cookies()
+        await page.evaluate("import('/console/static/lib/api.js').then((api) => api.get('/start')).catch(() => {})")
+    await page.wait_for_url(f"{client.url}/login")

@@ -1,6 +1,6 @@
 // The top bar, and which page each address shows.
 
-import { call, start } from "./lib/api.js";
+import { signOut, start } from "./lib/api.js";
 import { button, fill, h } from "./lib/dom.js";
 import { otherLanguage, switchLanguage, t } from "./lib/language.js";
 import { route } from "./lib/router.js";
@@ -18,11 +18,6 @@ const PLACES = [
   ["/charts", t("Charts", "Графики"), /^\/charts/],
   ["/settings", t("Settings", "Настройки"), /^\/settings/],
 ];
-
-async function signOut() {
-  await call("DELETE", "/api/session");
-  location.assign("/login");
-}
 
 const links = PLACES.map(([href, label]) => h("a", { href, id: `top${href}` }, label));
 const demo = t("Demo: nothing is kept after it stops", "Демо: после остановки данные удалятся");

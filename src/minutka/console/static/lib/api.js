@@ -10,10 +10,13 @@ const unreachable = () =>
   Object.assign(new Error(t("The server does not answer.", "Сервер не отвечает.")), { status: 0 });
 const fail = () => Promise.reject(unreachable());
 
+let isSigningOut = false;
+
 async function request(method, path, body, signal) {
   const headers = { "Accept-Language": language, "Content-Type": "application/json" };
   const response = await fetch(path, { method, headers, body: JSON.stringify(body), signal }).catch(fail);
-  if (response.status === 401) location.assign(url`/login?next=${location.pathname + location.search}`);
+  if (response.status === 401 && !isSigningOut)
+    location.assign(url`/login?next=${location.pathname + location.search}`);
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
   const tooLarge =
@@ -29,6 +32,18 @@ export async function call(method, path, body) {
   } finally {
     await betweenClicks();
   }
+}
+
+/** Requests that are refused meanwhile must not send the browser to a sign-in page of their own. */
+export async function signOut() {
+  isSigningOut = true;
+  try {
+    await call("DELETE", "/api/session");
+  } catch (error) {
+    isSigningOut = false;
+    if (error.status !== 401) throw error;
+  }
+  location.assign("/login");
 }
 
 export const get = (path) => call("GET", `/console/api${path}`);

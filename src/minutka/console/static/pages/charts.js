@@ -22,7 +22,7 @@ function byDay(rows, count) {
     const date = new Date();
     date.setDate(date.getDate() - count + 1 + index);
     const iso = new Date(date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-    return { date, rows: rows.filter((row) => row.day === iso) };
+    return { date, iso, rows: rows.filter((row) => row.day === iso) };
   });
 }
 
@@ -44,14 +44,18 @@ function columns(days, valueOf, worded) {
   );
 }
 
-function endings(rows, agent) {
+function endings(rows, agent, since) {
   const groups = [...Map.groupBy(rows, (row) => row.end_reason ?? "open")].map(([reason, own]) => [
     reason,
     sum(own, "calls"),
   ]);
   const all = sum(rows, "calls");
   const row = ([reason, calls]) => [
-    h("a", { href: url`/history?end_reason=${reason}` + (agent && url`&agent=${agent}`) }, ending(reason)[0]),
+    h(
+      "a",
+      { href: url`/history?end_reason=${reason}&since=${since}` + (agent && url`&agent=${agent}`) },
+      ending(reason)[0],
+    ),
     meter(calls / all, ending(reason)[1] || "plain"),
     number(calls),
     percent(calls, all),
@@ -126,7 +130,7 @@ function charts(totals, count, agent) {
         ),
       ),
     ),
-    card(t("How they ended", "Чем закончились"), endings(totals.days, agent)),
+    card(t("How they ended", "Чем закончились"), endings(totals.days, agent, days[0].iso)),
     card(t("Requests", "Запросы"), requests(totals.requests)),
   ];
 }
