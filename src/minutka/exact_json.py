@@ -40,6 +40,13 @@ decode = msgspec.json.Decoder(float_hook=_read_fraction).decode
 encode = msgspec.json.Encoder(enc_hook=_write_numeral, decimal_format="number").encode
 
 
+def json_or_none(text: str | bytes) -> Json:
+    try:
+        return decode(text)
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return None
+
+
 def dumps(value: Json) -> str:
     """Compact JSON with Cyrillic unescaped."""
     return encode(value).decode()

@@ -8,10 +8,9 @@ from uuid import uuid4
 import aiohttp
 
 from minutka.errors import ModelError
-from minutka.exact_json import Json, dumps, encode
+from minutka.exact_json import Json, dumps, encode, json_or_none
 from minutka.models.remote import Limits, RemoteModel, Transient
 from minutka.models.seam import Message, Prompt
-from minutka.models.tool_calls import json_or_none
 from minutka.settings import Settings
 
 TOKEN_URL = "https://ngw.devices.sberbank.ru:9443/api/v2/oauth"
@@ -39,7 +38,7 @@ class GigaChat(RemoteModel):
         if response.status != 200:
             raise await super()._refusal(response, "MINUTKA_MODEL_KEY and MINUTKA_MODEL_PROJECT")
         async with response:
-            answer = json_or_none((await response.read()).decode(errors="replace"))
+            answer = json_or_none(await response.read())
         match answer:
             case {"access_token": str(token), "expires_at": int(expires_ms)}:
                 self._token, self._good_until = token, expires_ms / 1000 - _MARGIN

@@ -12,11 +12,11 @@ from yarl import URL
 
 from minutka.agent.definition import Language
 from minutka.errors import ModelError
-from minutka.exact_json import Json, as_text, encode
+from minutka.exact_json import Json, as_text, encode, json_or_none
 from minutka.models.chunks import Chunk, event_data, read_chunk
 from minutka.models.seam import Piece, Prompt, Usage
 from minutka.models.speakable import SpeakableText
-from minutka.models.tool_calls import CallAssembler, json_or_none
+from minutka.models.tool_calls import CallAssembler
 
 
 @dataclass(frozen=True)

@@ -4,21 +4,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import msgspec
-
-from minutka.exact_json import Json, decode, dumps
+from minutka.exact_json import Json, dumps, json_or_none
 from minutka.models.chunks import CallFragment, FunctionFragment
 from minutka.models.seam import Message, ToolCall, new_call_id
 
 MAX_CALLS = 20
 """In one reply. Any further calls are left out."""
-
-
-def json_or_none(text: str) -> Json:
-    try:
-        return decode(text)
-    except (msgspec.DecodeError, RecursionError, UnicodeError):
-        return None
 
 
 @dataclass

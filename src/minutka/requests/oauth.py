@@ -5,7 +5,6 @@ import logging
 import re
 import ssl
 import time
-from contextlib import suppress
 from hashlib import sha256
 from urllib.parse import quote_plus, urlencode
 
@@ -14,7 +13,7 @@ import msgspec
 from minutka import exact_json
 from minutka.agent.definition import Auth
 from minutka.agent.request_template import parse_address
-from minutka.exact_json import Json, as_text
+from minutka.exact_json import Json, as_text, json_or_none
 from minutka.requests.credentials import basic
 from minutka.requests.filling import FORM, FilledRequest
 from minutka.requests.guard import AddressGuard
@@ -129,9 +128,7 @@ def _token_request(auth: Auth, refresh: str) -> FilledRequest:
 
 
 def _answer(response: Response) -> dict[str, Json]:
-    answer: dict[str, Json] = {}
-    with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
-        answer = document if isinstance(document := exact_json.decode(response.body), dict) else {}
+    answer = document if isinstance(document := json_or_none(response.body), dict) else {}
     if 200 <= response.status < 300 and isinstance(answer.get("access_token"), str) and answer["access_token"]:
         return answer
     # Only a code like the standard's is quoted: the rest of the body may hold a token.

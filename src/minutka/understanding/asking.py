@@ -6,9 +6,8 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from minutka.agent.definition import Language
-from minutka.exact_json import Json, dumps
+from minutka.exact_json import Json, dumps, json_or_none
 from minutka.models import Fork, Message, Model, Prompt, Weigher
-from minutka.models.tool_calls import json_or_none
 
 _SURE = 0.6
 

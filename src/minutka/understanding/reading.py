@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, TypeAlias
 
 from minutka.agent.definition import Language, Variable
-from minutka.exact_json import Json, as_text
+from minutka.exact_json import Json, as_text, json_or_none
 from minutka.models import Model
-from minutka.models.tool_calls import json_or_none
 from minutka.understanding.asking import Task, ask_object, one_line
 from minutka.understanding.changes import changed
 from minutka.understanding.form import Field, form_of

@@ -9,7 +9,7 @@ from minutka.agent.template import Ref
 from minutka.dialog.call import Call
 from minutka.dialog.picks import PAGE, Pick
 from minutka.dialog.tool_calling.tools import with_constants
-from minutka.exact_json import Json, as_text
+from minutka.exact_json import Json, as_text, json_or_none
 from minutka.models import ToolCall
 from minutka.requests.outcome import Outcome
 from minutka.requests.reading import cut
@@ -149,8 +149,5 @@ def _sound(arguments: str) -> str:
 
 
 def read_arguments(arguments: str) -> dict[str, Json] | None:
-    try:
-        parsed = exact_json.decode(arguments.strip() or "{}")
-    except (msgspec.DecodeError, RecursionError, UnicodeError):
-        return None
-    return parsed if isinstance(parsed, dict) else {} if parsed is None else None
+    parsed = {} if arguments.strip() in ("", "null") else json_or_none(arguments)
+    return parsed if isinstance(parsed, dict) else None
