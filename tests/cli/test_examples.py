@@ -1,5 +1,7 @@
 """Each example against the API that it ships with."""
 
+import re
+
 import pytest
 from support.scripted_model import Call
 from support.talking import tell, whole
@@ -27,7 +29,7 @@ async def test_order_status_with_only_the_basic_keys(example, model):
         "Ваш заказ {status}, доставка {deliveryDate}.",
     ]
     turn = await tell(await example("order-status-ru", "model"), "482915, телефон 8 916 123 45 67")
-    assert turn.text.startswith("Минутку, проверяю. Ваш заказ в пути, доставка 20")
+    assert re.match(r"Минутку, проверяю\. Ваш заказ в пути, доставка \d{1,2} [а-я]+", turn.text)
 
 
 async def test_the_clinic_books_and_cancels(example):
