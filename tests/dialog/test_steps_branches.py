@@ -1,6 +1,5 @@
 """Steps mode takes the branch that the caller's answers choose."""
 
-
 import pytest
 from support.api import Answer
 from support.clock import still_clock  # noqa: F401

@@ -1,6 +1,5 @@
 """How saved values are written for the caller, and how they pick from long lists."""
 
-
 import pytest
 from support.clock import still_clock  # noqa: F401
 from support.talking import tell, whole
