@@ -9,6 +9,8 @@ import pytest
 from support.api import Answer, never
 from support.server import KEY
 
+from minutka.server.chat import repeats
+
 PHONE = "8 916 123 45 67"
 EVERYTHING = f"заказ 482915, телефон {PHONE}"
 ALREADY_SENT = "Точно такой же запрос уже отправлен."
@@ -92,26 +94,37 @@ async def test_a_repeat_gets_the_first_answer_though_a_twin_is_waiting(sdk, api,
     assert len({request.json["call"] for request in api.to("/book")}) == 2
 
 
-@pytest.mark.parametrize("keep", [str, visible])
-async def test_a_first_message_that_comes_twice_writes_again_only_if_the_caller_insists(sdk, api, keep):
-    chat = Chat(sdk, keep=keep)
-    await chat.say(EVERYTHING)
-    assert (await chat.regenerate()).startswith(ALREADY_SENT)
-    assert (len(api.to("/status")), len(api.to("/book"))) == (1, 1)
+@pytest.mark.parametrize("stream", [False, True])
+async def test_two_callers_whose_first_message_is_the_same_write_are_both_served(sdk, api, stream):
+    replies = await asyncio.gather(*(Chat(sdk, stream).say(EVERYTHING) for _ in range(2)))
+    assert [*replies, await Chat(sdk, stream).say(EVERYTHING)] == ["Заказ собран Готово"] * 3
+    assert len({request.json["call"] for request in api.to("/book")}) == 3
+
+
+async def test_a_write_whose_answer_never_arrived_is_made_again_only_if_the_caller_insists(sdk, api, monkeypatch):
+    monkeypatch.setattr(repeats, "PATIENCE", 0.2)
+    gate, chat = asyncio.Event(), Chat(sdk)
+    api.answers["/book"] = (Answer({}, gate=gate), {})
+    async with await sdk.chat.completions.create(model="shop", messages=chat.with_next(EVERYTHING), stream=True):
+        await api.has_received(2)
+    assert ALREADY_SENT in await chat.say(EVERYTHING)
+    gate.set()
+    assert len(api.to("/book")) == 1
     assert await chat.say(EVERYTHING) == "Заказ собран Готово"
-    assert [request.json["cart"] % 10 for request in api.to("/book")] == [1, 2]
+    assert len(api.to("/book")) == 2
 
 
-async def test_a_repeat_that_overtakes_the_first_request_is_the_only_one_to_write(sdk, api, client):
-    gate, slow = asyncio.Event(), Chat(sdk, stream=True)
+async def test_a_request_that_was_given_up_does_not_write_after_its_repeat_has(sdk, api, client):
+    gate = asyncio.Event()
     api.answers["/status"] = (Answer({"status": "собран", "cart": 1}, gate=gate), {"status": "собран", "cart": 2})
-    overtaken = asyncio.create_task(slow.say(EVERYTHING))
+    given_up = asyncio.create_task(Chat(sdk).say(EVERYTHING))
     await api.has_received(1)
+    given_up.cancel()
+    await asyncio.wait([given_up])
     await Chat(sdk).say(EVERYTHING)
     gate.set()
-    assert (await overtaken).startswith(f"Заказ собран {ALREADY_SENT}")
+    await client.service.turns.tasks.drain(30)
     assert [request.json["cart"] for request in api.to("/book")] == [2]
-    assert await slow.say("Здравствуйте") == "Назовите номер заказа."  # nothing of the dropped turn is left to send
 
 
 async def test_the_clients_own_retry_after_a_lost_answer_does_not_write_twice(client, api):

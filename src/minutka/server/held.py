@@ -3,12 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import aclosing
 from dataclasses import replace
-from functools import partial
-
-from sqlalchemy import Connection
 
 from minutka.agent.agent import Agent
 from minutka.dialog.conversation import Conversation
@@ -26,7 +23,6 @@ from minutka.store.conversations import Leased, Turn
 from minutka.store.database import Database
 from minutka.store.history import searchable
 
-Guard = Callable[[Connection], None]
 _LONGEST_SEARCH = 20_000
 _log = logging.getLogger(__name__)
 
@@ -49,8 +45,8 @@ class HeldConversation:
         self.has_lease = True
         self.one_turn = False
         """The lease is given up along with the next whole turn, which saves a transaction."""
-        self.before_writing: Guard | None = None
-        """Runs in the transaction before the first write. If it raises, nothing is sent and the turn is dropped."""
+        self.before_writing: Callable[[], Awaitable[None]] | None = None
+        """Awaited before the first write. If it raises, nothing is sent and the turn is dropped."""
         self._veto: MinutkaError | None = None
         self._turns, self._wait = leased.turns, leased.wait
         self._ended = leased.has_ended
@@ -138,37 +134,27 @@ class HeldConversation:
 
     async def _checkpoint(self, call: Conversation) -> None:
         # The on_start requests are the conversation's own, whatever the caller has asked for.
-        is_guarded = self.before_writing and read_snapshot(call.snapshot()).started
-        await self._save(None, keep_lease=True, guard=self.before_writing if is_guarded else None)
+        if self.before_writing and read_snapshot(call.snapshot()).started:
+            try:
+                await self.before_writing()
+            except MinutkaError as veto:
+                self._veto = veto
+            self.before_writing = None
+        await self._save(None, keep_lease=True)
 
-    async def _save(self, turn: Turn | None, keep_lease: bool, guard: Guard | None = None) -> None:
+    async def _save(self, turn: Turn | None, keep_lease: bool) -> None:
         async with self._saving:
             if self._veto:
                 raise self._veto
             turn = turn and replace(turn, number=self._turns)
             progress, self._unsaved = self._progress(turn), False
-            save = partial(stored.save, leased=self.leased, progress=progress, keep_lease=keep_lease)
-            if not await (self._guarded(guard, save) if guard else self._database.write_at_once(save)):
+            if not await self._database.write_at_once(stored.save, self.leased, progress, keep_lease):
                 self.has_lease = False
                 raise Refusal(503, "the conversation was deleted or taken over, so this turn was not stored; try again")
             self._turns, self.has_lease = progress.turns, keep_lease
             self._ended = progress.end_reason is not None
         if progress.deliver:
             self._deliver(self.id)
-
-    async def _guarded(self, guard: Guard, save: Callable[[Connection], bool]) -> bool:
-        def both(connection: Connection) -> bool:
-            if is_saved := save(connection):
-                guard(connection)
-            return is_saved
-
-        try:
-            is_saved = await self._database.write(both)
-        except MinutkaError as veto:
-            self._veto = veto
-            raise
-        self.before_writing = None
-        return is_saved
 
     def _progress(self, turn: Turn | None) -> stored.Progress:
         call = self.call

@@ -153,7 +153,12 @@ chat_links = Table(
 )
 
 chat_writes = Table(
-    "chat_writes", metadata, _column("request", Text, primary_key=True), _owner(index=True), _column("at", Double)
+    "chat_writes",
+    metadata,
+    _column("request", Text, primary_key=True),
+    _owner(index=True),
+    _column("at", Double),
+    _column("answered", Boolean),
 )
 
 credentials = Table(

@@ -8,14 +8,13 @@ from functools import partial
 from minutka.agent.definition import Language
 from minutka.dialog.events import Event, Said
 from minutka.server.chat.links import Found, Links
+from minutka.server.chat.repeats import AlreadyWritten, Client, Repeats
 from minutka.server.chat.thread import Thread
 from minutka.server.digest import digest
 from minutka.server.held import HeldConversation
 from minutka.server.refusals import HasEnded, NoConversation
 from minutka.server.service import Service
 from minutka.server.turns import RunningTurn
-from minutka.store import chat_writes
-from minutka.store.chat_writes import AlreadyWritten
 
 _CHANNEL = "openai"
 _ALREADY_SENT: dict[Language, str] = {
@@ -27,10 +26,11 @@ _ALREADY_SENT: dict[Language, str] = {
 class Exchange:
     turn: RunningTurn
 
-    def __init__(self, service: Service, thread: Thread, name: str | None) -> None:
+    def __init__(self, service: Service, thread: Thread, name: str | None, client: Client) -> None:
         """With a `name` from the client, replies need no marks."""
         self._service, self._thread, self._name = service, thread, name
         self._links, self._mark = Links(service.database, thread), ""
+        self._client, self._repeats = client, Repeats(service.database, thread.requests, client)
         self._remembering: asyncio.Task[None] | None = None
 
     async def begin(self) -> None:
@@ -55,6 +55,7 @@ class Exchange:
                 mark = ""
         if self._remembering:
             await asyncio.shield(self._remembering)
+        await self._repeats.note_answer()
 
     async def _continue(self, found: Found) -> None:
         await self._run(found.conversation)
@@ -104,11 +105,10 @@ class Exchange:
             yield Said(" " * has_spoken + _ALREADY_SENT[held.agent.language])
 
     async def _guard(self, held: HeldConversation) -> None:
-        """A repeat can't always be told from a second caller. So it may get another conversation, but not write."""
-        requests = self._thread.requests
-        if not held.call.transcript:
-            await self._service.database.read(chat_writes.check, requests, held.id)
-        held.before_writing = partial(chat_writes.claim, requests=requests, conversation=held.id)
+        # A second caller with a history of their own would have come to a conversation that has it.
+        if not held.call.transcript and (self._client.is_retrying or self._thread.earlier):
+            await self._repeats.refuse_if_written(held.id)
+        held.before_writing = partial(self._repeats.claim, held.id)
 
     def _remember(self, is_private: bool) -> None:
         async def remember() -> None:

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Header, Request, Response
 from minutka import exact_json
 from minutka.exact_json import Json
 from minutka.server.chat.exchange import Exchange
+from minutka.server.chat.repeats import Client
 from minutka.server.chat.thread import Completion, Thread
 from minutka.server.refusals import JsonResponse, Refusal, describe
 from minutka.server.routes.common import event_stream, exact_field, service_of
@@ -45,7 +46,8 @@ async def complete(
 ) -> Response:
     metadata = await exact_field(request, "metadata") if body.metadata else {}
     thread = Thread(body, metadata, request.scope["holder"], idempotency_key or None)
-    exchange = Exchange(service_of(request), thread, x_conversation_id)
+    is_retrying = request.headers.get("x-stainless-retry-count", "0") != "0"  # OpenAI's clients count their tries
+    exchange = Exchange(service_of(request), thread, x_conversation_id, Client(is_retrying, request.is_disconnected))
     await exchange.begin()
     head = {"id": f"chatcmpl-{uuid4().hex}", "created": int(time.time()), "model": body.model}
     if body.stream:
