@@ -7,8 +7,9 @@ RUN := $(UV) run --locked --all-extras
 demo: $(UV)
 	$(RUN) minutka demo
 
+# Most tests wait on servers, so they run beside the models, which keep the cores busy.
 test: $(UV)
-	$(RUN) pytest
+	$(RUN) pytest --numprocesses 3 --dist loadgroup --durations 10
 
 lint: $(UV)
 	$(RUN) ruff check .
@@ -18,9 +19,10 @@ lint: $(UV)
 
 bench: $(UV)
 	for name in core server voice console peers; do $(RUN) python -m benchmarks.$$name || exit; done
+	for flag in --postgres --replicas; do $(RUN) python -m benchmarks.server $$flag || exit; done
 
 faults: $(UV)
-	FAULT_CALLS=10000 FUZZ_ROUNDS=20000 $(RUN) pytest -s tests/faults
+	FAULT_CALLS=10000 FUZZ_ROUNDS=20000 $(RUN) pytest -s --timeout 0 tests/faults
 
 schema: $(UV)
 	$(RUN) minutka schema > docs/agent.schema.json

@@ -11,6 +11,14 @@ from minutka import Runtime, Settings, parse_agent
 TOKEN = "tok/zqxj 9c71-ключ"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a loaded model, or a file's fixtures, go to one process."""
+    for item in items:
+        shared = next((name for name in ("model", "phone") if item.get_closest_marker(name)), item.path.stem)
+        item.add_marker(pytest.mark.xdist_group(shared))
+
+
 @pytest.fixture
 async def api():
     async with Api() as server:

@@ -26,4 +26,4 @@ class Festival:
 async def telephone() -> AsyncIterator[Callable[[Agent], Hear]]:
     """Recognition is the configured one, as a call has it. A script can't repeat itself, so doubts are ignored."""
     async with Voices() as voices:
-        yield lambda agent: by_phone(Voices(voices.settings, voices.recogniser_for(agent), Festival()), agent)
+        yield lambda agent: by_phone(Voices(voices.settings, voices.recogniser(agent.language), Festival()), agent)

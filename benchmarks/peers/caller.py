@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator, Sequence
 from contextvars import ContextVar
 from enum import IntEnum, auto
 
+import numpy as np
+
 from benchmarks.stand_ins import ORDER, PHONE
 
 RATE = 8000
@@ -16,6 +18,8 @@ _LINES = (ORDER, PHONE)
 _SECONDS_A_CHARACTER = 0.06
 _THINKING = 0.4
 _SERVICE_DELAY = 0.1
+# A real line is never quite silent, and silence is cheaper to listen to.
+_HISS = np.random.default_rng(1).normal(0, 30, 10 * RATE).astype("<i2").tobytes()
 
 current_caller: ContextVar["Caller"] = ContextVar("caller")
 
@@ -60,13 +64,14 @@ class Caller:
         return self._heard_at[_Level.TELLS_STATUS] - self._finished_at[1]
 
     async def frames(self, seconds: float) -> AsyncIterator[bytes]:
-        """The line's audio in real time, silence included."""
+        """The line's audio in real time, its hiss included."""
         size, began = round(seconds * BYTES_A_SECOND), time.monotonic()
 
         async def when_due(frame: bytes) -> bytes:
             self.seconds += seconds
             await asyncio.sleep(began + self.seconds - time.monotonic())
-            return frame.ljust(size, b"\0")
+            start = round(self.seconds * BYTES_A_SECOND / 2) * 2 % (len(_HISS) // 2)
+            return frame + _HISS[start : start + size - len(frame)]
 
         for number, awaited in enumerate((_Level.ASKS_ORDER, _Level.ASKS_PHONE, _Level.TELLS_DATE)):
             while awaited not in self._heard_at or time.monotonic() < self.plays_until + _THINKING:

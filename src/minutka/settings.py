@@ -1,7 +1,6 @@
 """What the operator sets, read from the environment."""
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from platformdirs import user_data_path
 
+from minutka.environment import positive
 from minutka.errors import SettingsError
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Settings:
         return cls(
             **_model_settings(MODEL_PREFIX),
             standby=cls(**standby) if standby["model_url"] else None,
-            standby_after=_seconds("MINUTKA_STANDBY_AFTER", cls.standby_after),
+            standby_after=positive("MINUTKA_STANDBY_AFTER", cls.standby_after),
             data=Path(env.get("MINUTKA_DATA") or user_data_path("minutka")).expanduser(),
             secrets={key.removeprefix(SECRET_PREFIX): env[key].strip() for key in env if key.startswith(SECRET_PREFIX)},
             allow_hosts=tuple(env.get("MINUTKA_ALLOW_HOSTS", "").replace(",", " ").split()),
@@ -81,10 +81,3 @@ def _model_settings(prefix: str) -> dict[str, Any]:
         raise SettingsError(f"{prefix}_PROVIDER must be one of {', '.join(PROVIDERS)}, not {provider}")
     given["model_url"] = given["model_url"].rstrip("/") or PROVIDERS.get(provider, "")
     return {name: value or None for name, value in given.items()}
-
-
-def _seconds(name: str, default: float) -> float:
-    text = os.environ.get(name, "").strip()
-    if text and not re.fullmatch(r"[0-9]{1,4}(\.[0-9]+)?", text):
-        raise SettingsError(f"{name} must be a number of seconds, not {text!r}")
-    return float(text or default)

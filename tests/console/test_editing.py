@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from minutka import exact_json, examples, parse_agent
 from minutka.agent.paths import parse_path
+from minutka.agent.rewriting import read_data, rewrite
 from minutka.console.editing.edits import Add, Conflict, Remove, Rename, Set, apply
 from minutka.console.editing.fields import AGENT, FIELDS, MODELS, SECTIONS, TEMPLATE
 from minutka.console.editing.forms import from_form, to_form
@@ -14,7 +15,6 @@ from minutka.console.editing.tokens import Pasted, without_token
 from minutka.console.editing.view import view_of
 from minutka.console.objections import Objection
 from minutka.console.responses import path_to
-from minutka.importing.rewriting import read_data, rewrite
 
 FILE = """\
 # top

@@ -4,8 +4,8 @@ import pytest
 from support.command import minutka
 
 from minutka import load_agent, parse_agent
+from minutka.agent.rewriting import read_data
 from minutka.importing import ImportFailed, merge, read_source
-from minutka.importing.rewriting import read_data
 
 COMMAND = "curl 'https://api.shop.example/orders?phone=79161234567&city=Oslo' -H 'Authorization: Bearer sk-12345'"
 AGENT = """\

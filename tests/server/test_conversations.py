@@ -119,10 +119,10 @@ async def test_a_turn_that_is_interrupted_while_it_is_being_stored_is_kept(clien
     id, database = await client.open("shop"), client.service.database
     write, storing, slow_disk = database.write_at_once, asyncio.Event(), asyncio.Event()
 
-    async def write_slowly(query):
+    async def write_slowly(*query):
         storing.set()
         await slow_disk.wait()
-        return await write(query)
+        return await write(*query)
 
     monkeypatch.setattr(database, "write_at_once", write_slowly)
     turn = client.service.turns.reply(id, "482915")

@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-import msgspec
-
 from minutka import exact_json
 from minutka.agent.agent import Agent
 from minutka.agent.definition import language_of
@@ -18,7 +16,7 @@ from minutka.console.editing.view import SENT_KEYS, sample_names
 from minutka.console.objections import Objection
 from minutka.errors import AgentError
 from minutka.exact_json import Json, as_text
-from minutka.requests.reading import read_for
+from minutka.requests.reading import Unreadable, document_in, read_for
 from minutka.requests.redaction import Redactor
 from minutka.requests.transport import Response
 
@@ -125,12 +123,10 @@ class _Tree:
 
 def _document(response: Response) -> Json:
     try:
-        text = response.body.decode(response.charset or "utf-8").removeprefix("\ufeff")
-        return exact_json.decode(text)
-    except (UnicodeError, LookupError, RecursionError):
+        document, is_json = document_in(response)
+    except Unreadable:
         return ""  # the preview says why
-    except msgspec.DecodeError:
-        return text
+    return document if is_json else document or ""
 
 
 def _brief(value: Json) -> str:

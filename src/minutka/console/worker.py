@@ -1,7 +1,6 @@
 """A process for parsing and comparing. In a thread, that work would take the interpreter from live calls."""
 
 import asyncio
-import gc
 import multiprocessing
 import os
 import signal
@@ -12,6 +11,7 @@ from functools import partial
 from importlib import import_module
 from typing import ParamSpec, TypeVar
 
+from minutka.collector import uncollected
 from minutka.console.objections import Objection
 
 P = ParamSpec("P")
@@ -32,7 +32,7 @@ class Worker:
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         try:
-            return await asyncio.wrap_future(self.start().submit(_uncollected, partial(work, *args, **kwargs)))
+            return await asyncio.wrap_future(self.start().submit(uncollected, partial(work, *args, **kwargs)))
         except BrokenProcessPool:
             self._pool = None
             raise Objection(503, "The work was cut short. Try again.", "Работа прервалась. Повторите.") from None
@@ -40,15 +40,6 @@ class Worker:
     async def aclose(self) -> None:
         if self._pool:
             await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
-
-
-def _uncollected(work: Callable[[], T]) -> T:
-    """Otherwise the collector would scan a large response again and again while it is parsed."""
-    gc.disable()
-    try:
-        return work()
-    finally:
-        gc.enable()
 
 
 def _settle_in() -> None:

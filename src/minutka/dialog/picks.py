@@ -9,6 +9,9 @@ from minutka.exact_json import Json, as_text
 from minutka.spoken import Hearing
 
 PAGE = 3
+_MOST_LISTED = 60
+_MOST_SEARCHED = 2000
+"""In a longer list, a model can name only the items that it was shown: reading every label would stall other calls."""
 
 
 class Pick:
@@ -17,6 +20,8 @@ class Pick:
         self._locale = call.variables.locale
         items = call.variables.value_of(call.agent.picks[name])
         self.items: list[Json] = items if isinstance(items, list) else []
+        self.listed = self.items[:_MOST_LISTED]
+        """The items that a model is shown."""
 
     def labels(self, items: list[Json]) -> list[str]:
         return [self._call.speech.written(self._variable, item) for item in items]
@@ -26,7 +31,10 @@ class Pick:
 
     def hear(self, words: str, offered: list[Json]) -> Hearing[Json]:
         """A position counts among the items just offered; a label can name any item."""
-        anywhere = self._hear_among(words, self.items, by_position=False)
+        return self._hear(words, self.items, offered)
+
+    def _hear(self, words: str, items: list[Json], offered: list[Json]) -> Hearing[Json]:
+        anywhere = self._hear_among(words, items, by_position=False)
         if len(anywhere.values) == 1 or not offered:
             return anywhere
         nearby = self._hear_among(words, offered, by_position=True)
@@ -34,19 +42,25 @@ class Pick:
 
     def named(self, value: Json) -> Json:
         """The item that a model means. Raises Invalid."""
-        text, labels = as_text(value).strip(), self.labels(self.items)
-        same = [
-            item for item, label in zip(self.items, labels, strict=True) if text in (label, self._plain_label(item))
-        ]
-        position = re.fullmatch(r"#?([0-9]{1,6})(?:\. .*)?", text)
-        if not same and position:
-            same = self.items[int(position[1]) - 1 : int(position[1])]
-        found = same or ([value] if value in self.items else self.hear(text, self.items).values)
+        text = as_text(value).strip()
+        position = re.fullmatch(r"(#?)([0-9]{1,6})(?:\. .*)?", text)
+        among = self.items if len(self.items) <= _MOST_SEARCHED else self.listed
+        # A bare number may be a label, such as a room's.
+        found = self._labelled(text, among) if not (position and position[1]) else []
+        if position and not found:
+            found = self.items[int(position[2]) - 1 : int(position[2])]
+        if not found and value in self.items:
+            found = [value]
+        found = found or list(self._hear(text, among, among).values)
         if len(found) != 1:
             raise values.Invalid(
                 "the position of one of the listed options, such as #2" if self.items else "picked later"
             )
         return found[0]
+
+    def _labelled(self, text: str, items: list[Json]) -> list[Json]:
+        labels = zip(items, self.labels(items), strict=True)
+        return [item for item, label in labels if text in (label, self._plain_label(item))]
 
     def _hear_among(self, words: str, items: list[Json], by_position: bool) -> Hearing[Json]:
         labels = [self._plain_label(item) for item in items]

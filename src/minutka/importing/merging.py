@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from minutka.agent.definition import Language
 from minutka.agent.mistakes import Flaw, Report
+from minutka.agent.rewriting import rewrite
 from minutka.agent.source import MAX_BYTES, read_yaml
 from minutka.agent.template import Ref, fill, refs_in, whole_ref
 from minutka.agent.writing import write_yaml
@@ -15,7 +16,6 @@ from minutka.exact_json import Json, as_text, dumps
 from minutka.importing.found import Found, ImportFailed, Operation, Secret
 from minutka.importing.messages import Note
 from minutka.importing.naming import id_name, numbered, snake, unused, variable_name
-from minutka.importing.rewriting import rewrite
 
 _SECTIONS = ("auth", "variables", "requests")
 _ONE_PER_CALLER = ("phone", "email")

@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import os
 import subprocess
 import sys
 import tempfile
@@ -12,15 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, cast
 
+from minutka.environment import for_a_model_process
 from minutka.errors import ModelError, SettingsError
 from minutka.exact_json import Json, decode, encode
 from minutka.models.progress import ProgressBar
-
-_QUIET = {
-    "HF_HUB_DISABLE_TELEMETRY": "1",
-    "ORT_DISABLE_TELEMETRY": "1",
-    "TOKENIZERS_PARALLELISM": "false",
-}
 
 
 class EngineProcess:
@@ -66,8 +60,7 @@ class EngineProcess:
         log = tempfile.TemporaryFile()  # noqa: SIM115 (the reader closes it)
         # -P keeps the working folder off the import path. A session of its own keeps Ctrl-C from the child.
         command = [sys.executable, "-P", "-m", "minutka.models.engine", self._model]
-        env = {name: value for name, value in os.environ.items() if not name.startswith("MINUTKA_")} | _QUIET
-        pipe = subprocess.PIPE
+        env, pipe = for_a_model_process(), subprocess.PIPE
         return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=env, start_new_session=True), log
 
     def _send(self, message: Json) -> None:

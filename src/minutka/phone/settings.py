@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from typing import Literal, Self, TypeAlias
 
+from minutka.environment import one_of, positive, setting
 from minutka.errors import SettingsError
-from minutka.voice.settings import one_of, positive, setting
 
 Networks: TypeAlias = tuple[IPv4Network | IPv6Network, ...]
 Address: TypeAlias = tuple[str, int]

@@ -23,7 +23,7 @@ _GATEWAY_GAVE_UP = (502, 504)
 _SURROGATES = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
-class _Unreadable(Exception):
+class Unreadable(Exception):
     pass
 
 
@@ -43,11 +43,11 @@ def read_response(template: RequestTemplate, response: Response, lists: Containe
     saved: dict[str, Json] = {}
     error = None if ok else f"HTTP {status}"
     try:
-        document, is_json = _parse(response)
+        document, is_json = document_in(response)
         found = {name: _find(path, document, name in lists) for name, path in template.save.items() if saves}
         saved = {name: hide.value(value) for name, value in found.items() if value is not None}
         shown = cut(hide.text(_show(template, document, is_json))) if size else ""
-    except (_Unreadable, JSONPathError) as unreadable:
+    except (Unreadable, JSONPathError) as unreadable:
         shown, error = "", error or hide.text(str(unreadable))
         # The status has said that a write happened, whatever the body is like.
         if ok and not spec.writes:
@@ -57,13 +57,14 @@ def read_response(template: RequestTemplate, response: Response, lists: Containe
     return Outcome(ok, status, error, saved, shown, None if ok else "status", empty, unknown, size=size)
 
 
-def _parse(response: Response) -> tuple[Json, bool]:
+def document_in(response: Response) -> tuple[Json, bool]:
+    """The body, and whether it was JSON. Raises Unreadable."""
     charset = response.charset or "utf-8"
     try:
         text = response.body.decode(charset).removeprefix("\ufeff")
     except (UnicodeError, LookupError):
-        raise _Unreadable(f"the response is not {charset} text; the API must declare its charset") from None
-    too_deep = _Unreadable(f"the response is nested deeper than the limit of {MAX_DEPTH} levels")
+        raise Unreadable(f"the response is not {charset} text; the API must declare its charset") from None
+    too_deep = Unreadable(f"the response is nested deeper than the limit of {MAX_DEPTH} levels")
     try:
         document = _decoded(text)
     except (msgspec.DecodeError, UnicodeError):

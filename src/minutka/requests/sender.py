@@ -1,9 +1,7 @@
 """One request from values to outcome, under its deadline."""
 
 import asyncio
-import gc
 import ssl
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +9,7 @@ from pathlib import Path
 from minutka.agent.agent import Agent
 from minutka.agent.definition import Auth
 from minutka.agent.request_template import RequestTemplate
+from minutka.collector import uncollected
 from minutka.exact_json import Json
 from minutka.requests.credentials import filled_auth, signed, to_hide, trusting
 from minutka.requests.filling import FilledRequest, Lookup, fill_request, with_header
@@ -93,7 +92,7 @@ class Sender:
                 False, failed.status, request.hide.text(str(failed)), failure=failed.failure, unknown=unknown
             )
         read = partial(read_for, request.agent, request.template.name, response, request.hide)
-        return read() if len(response.body) < _READ_IN_A_THREAD_FROM else await asyncio.to_thread(_uncollected, read)
+        return read() if len(response.body) < _READ_IN_A_THREAD_FROM else await asyncio.to_thread(uncollected, read)
 
     async def exchange(self, request: ReadyRequest, attempt: Attempt, deadline: float) -> Response:
         """All that touches the network, and so the seam at which a scenario answers. Raises RequestFailed."""
@@ -116,14 +115,3 @@ class Sender:
         if (bundle, folder) not in self._trusted:
             self._trusted[bundle, folder] = await asyncio.to_thread(trusting, bundle, folder)
         return self._trusted[bundle, folder]
-
-
-def _uncollected(read: Callable[[], Outcome]) -> Outcome:
-    """A parsed body has no cycles, yet the collector would scan it again and again, stalling every call."""
-    if not gc.isenabled():
-        return read()
-    gc.disable()
-    try:
-        return read()
-    finally:
-        gc.enable()

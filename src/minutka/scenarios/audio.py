@@ -18,7 +18,7 @@ def by_phone(voices: Voices, agent: Agent) -> Hear:
     async def hear(line: str) -> str:
         speech = await voices.phrasebook(agent.language, RATE).say(pronounced(line, agent, {}))
         audio = _SILENCE + through_g711(speech) + _SILENCE
-        return await voices.recogniser(agent.language).recognise(audio, RATE, agent.language)
+        return await voices.recogniser_for(agent).recognise(audio, RATE, agent.language)
 
     return hear
 

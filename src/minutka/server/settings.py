@@ -1,15 +1,11 @@
 """What the operator sets for the server, beyond the library's settings."""
 
-import os
 from dataclasses import dataclass, field
-from math import isfinite
 from pathlib import Path
 from typing import Self
 
-from minutka.errors import SettingsError
+from minutka.environment import positive, setting
 from minutka.settings import Settings
-
-_NUMBERS = ("idle_seconds", "retention_days", "rate_limit", "max_conversations")
 
 
 @dataclass(frozen=True)
@@ -30,20 +26,13 @@ class ServerSettings:
 
     @classmethod
     def from_environment(cls) -> Self:
-        def text(name: str) -> str | None:
-            return os.environ.get(f"MINUTKA_{name.upper()}", "").strip() or None
-
-        numbers = {name: _positive(name, given) for name in _NUMBERS if (given := text(name))}
         return cls(
-            Settings.from_environment(), text("database_url"), text("api_key"), text("encryption_key"), **numbers
+            Settings.from_environment(),
+            database_url=setting("MINUTKA_DATABASE_URL"),
+            api_key=setting("MINUTKA_API_KEY"),
+            encryption_key=setting("MINUTKA_ENCRYPTION_KEY"),
+            idle_seconds=positive("MINUTKA_IDLE_SECONDS", cls.idle_seconds),
+            retention_days=positive("MINUTKA_RETENTION_DAYS", cls.retention_days),
+            rate_limit=positive("MINUTKA_RATE_LIMIT", cls.rate_limit),
+            max_conversations=positive("MINUTKA_MAX_CONVERSATIONS", cls.max_conversations),
         )
-
-
-def _positive(name: str, text: str) -> float:
-    try:
-        number = float(text)
-    except ValueError:
-        number = 0
-    if not (isfinite(number) and number > 0):
-        raise SettingsError(f"MINUTKA_{name.upper()} must be a number above zero, not {text!r}")
-    return number

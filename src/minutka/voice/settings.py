@@ -1,18 +1,16 @@
 """What the operator sets about speech, read from the environment."""
 
-import math
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from platformdirs import user_cache_path
 
 from minutka.agent.definition import Language
+from minutka.environment import positive, setting
 from minutka.errors import SettingsError
 
-Choice = TypeVar("Choice", bound=str)
 PROVIDERS = ("local", "openai", "yandex")
 _LANGUAGES: tuple[Language, ...] = ("en", "ru")
 
@@ -50,28 +48,6 @@ class VoiceSettings:
                 positive("MINUTKA_SILENCE_SECONDS", Limits.silence), positive("MINUTKA_CALL_SECONDS", Limits.call)
             ),
         )
-
-
-def setting(name: str) -> str | None:
-    return os.environ.get(name, "").strip() or None
-
-
-def positive(name: str, default: float) -> float:
-    try:
-        value = float(setting(name) or default)
-    except ValueError:
-        value = math.nan
-    if not 0 < value < math.inf:
-        raise SettingsError(f"{name} must be a number above zero, not {setting(name)}")
-    return value
-
-
-def one_of(name: str, *choices: Choice) -> Choice:
-    """The first choice is the default."""
-    given = (setting(name) or choices[0]).lower()
-    if chosen := next((choice for choice in choices if choice == given), None):
-        return chosen
-    raise SettingsError(f"{name} must be {' or '.join(choices)}, not {given}")
 
 
 def _service(prefix: str, language: Language) -> Service:

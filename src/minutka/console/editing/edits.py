@@ -6,13 +6,13 @@ from typing import TypeAlias
 import msgspec
 
 from minutka.agent.names import is_name, lookalike, repaired
+from minutka.agent.rewriting import read_data, rewrite
 from minutka.console.editing.entries import entries_of, keys_of, names_in, readable
 from minutka.console.editing.fields import AGENT, FIELDS, SECTIONS, TEMPLATE, Field
 from minutka.console.editing.forms import from_form, to_form
 from minutka.console.editing.renaming import renamed
 from minutka.console.objections import Objection
 from minutka.exact_json import Json, as_text
-from minutka.importing.rewriting import read_data, rewrite
 
 
 class _Edit(msgspec.Struct, tag_field="op", tag=str.lower):

@@ -1,10 +1,10 @@
 """Finds the entries of a draft, whose data can have any mistake."""
 
 from minutka.agent.names import is_name
+from minutka.agent.rewriting import read_data
 from minutka.console.editing.fields import TEMPLATE
 from minutka.console.objections import Objection
 from minutka.exact_json import Json
-from minutka.importing.rewriting import read_data
 
 
 def readable(text: str) -> dict[str, Json]:

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from minutka.agent.agent import Agent
 from minutka.agent.loading import parse_agent
+from minutka.agent.rewriting import read_data, rewrite
 from minutka.console.editing.edits import Rename
 from minutka.console.objections import Objection
 from minutka.errors import AgentError
 from minutka.exact_json import Json, as_text
-from minutka.importing.rewriting import read_data, rewrite
 from minutka.scenarios import parse_scenarios, scenario_from_conversation
 
 _NAMED_UNDER = {"variables": ("variables", "saved"), "requests": ("api", "sent", "not_sent"), "results": ("results",)}

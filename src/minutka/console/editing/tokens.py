@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from minutka.agent.definition import Auth
+from minutka.agent.rewriting import rewrite
 from minutka.agent.template import refs
 from minutka.console.editing.entries import entries_of, readable
 from minutka.console.objections import Objection
 from minutka.exact_json import Json, as_text
 from minutka.importing.naming import is_credential_header
-from minutka.importing.rewriting import rewrite
 
 _SCHEME = re.compile(r"(bearer|basic|token|oauth|api-key)\s+", re.IGNORECASE)
 _IN_QUERY = re.compile(r"(?<=[?&])([\w-]+)=([^&#]*)")

@@ -6,6 +6,7 @@ from itertools import islice
 
 from minutka.agent.loading import parse_agent
 from minutka.agent.plan.describe import describe_plan
+from minutka.agent.rewriting import read_data
 from minutka.agent.template import CALL_FACTS, refs_in
 from minutka.console.editing.entries import entries_of, keys_of, names_in
 from minutka.console.editing.fields import AGENT, FIELDS, SECTIONS
@@ -14,7 +15,6 @@ from minutka.console.editing.suites import suite_view
 from minutka.console.editing.tokens import pasted_tokens
 from minutka.errors import AgentError, Mistake
 from minutka.exact_json import Json, as_text
-from minutka.importing.rewriting import read_data
 
 SENT_KEYS = ("url", "params", "headers", "body", "form", "text_body")
 _MOST_MISTAKES = 300

@@ -49,17 +49,17 @@ async def _verdict(call: Call, condition: Condition) -> bool | None:
 async def _ask_the_model(call: Call, condition: Condition) -> bool | None:
     agent, variables = call.agent, call.variables
     visible = [ref for ref in agent.prompt_refs if call.speech.has_value(ref)]
-    facts = {ref.path: as_text(variables.value_of(ref)) for ref in visible}
+    facts = {ref.path: variables.in_prompt(str(ref)) for ref in visible}
     # A response can't testify to what the caller wants, whatever is written in it.
     if not CALLERS_WORDS.match(condition.text):
         facts |= call.state.responses
     job = understanding.condition_holds(
         call.model,
         agent.language,
-        condition=variables.filled(condition.text),
+        condition=variables.in_prompt(condition.text),
         transcript=call.state.dialogue,
         facts=facts,
-        wish=variables.filled(condition.wish),
+        wish=variables.in_prompt(condition.wish),
     )
     return await call.consult("judge a condition", job)
 

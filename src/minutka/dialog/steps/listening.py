@@ -62,7 +62,7 @@ class _ModelListener:
             asked=self._expected if self._asked and self._expected in form else None,
             wanted=form,
             known={name: as_text(call.variables[name]) for name in wanted if name in self._rules.known},
-            background=call.variables.filled(self._plan.background),
+            background=call.variables.in_prompt(self._plan.background),
         )
         found = await call.consult("listen", job) or {}
         heard.values |= call.variables.only_valid(found, wanted.keys() - call.agent.picks.keys())
@@ -90,7 +90,7 @@ class _ModelListener:
             if not is_there or is_ruled_on:
                 return None
         if "{" in variable.description:
-            return variable.model_copy(update={"description": self._call.variables.filled(variable.description)})
+            return variable.model_copy(update={"description": self._call.variables.in_prompt(variable.description)})
         return variable
 
     async def answer_a_side_question(self) -> None:
@@ -101,7 +101,7 @@ class _ModelListener:
         # "Are you open tomorrow?" holds a date, but does not choose one.
         only_moments = all(self._rules.wanted[name].type in ("date", "time") for name in heard.values)
         if has_more or only_moments:
-            background = call.variables.filled(self._plan.background)
+            background = call.variables.in_prompt(self._plan.background)
             job = understanding.answer_aside(call.model, call.agent.language, background=background, words=self._words)
             heard.aside = await call.consult("answer a side question", job)
             if heard.aside and not has_more:

@@ -15,6 +15,7 @@ from sqlalchemy.exc import OperationalError
 
 from minutka import voice
 from minutka.agent.agent import Agent
+from minutka.environment import one_of, positive
 from minutka.errors import MinutkaError
 from minutka.exact_json import Json
 from minutka.server.calls import storage
@@ -22,9 +23,10 @@ from minutka.server.calls.recordings import Recordings
 from minutka.server.held import HeldConversation
 from minutka.server.refusals import Refusal
 from minutka.server.service import Service
+from minutka.server.tasks import Tasks
 from minutka.voice.events import Interrupted, Noticed, VoiceEvent, Waited
 from minutka.voice.seams import Line
-from minutka.voice.settings import VoiceSettings, one_of, positive
+from minutka.voice.settings import VoiceSettings
 
 if TYPE_CHECKING:
     from minutka.voice.voices import Voices
@@ -67,8 +69,8 @@ class Calls:
         self.service, self._settings = service, VoiceSettings.from_environment()
         self.most = math.ceil(positive("MINUTKA_MAX_CALLS", 100))
         self.records = one_of("MINUTKA_RECORD_CALLS", "false", "true") == "true"
-        self.recordings = Recordings(service.database, service.settings.library.data / "recordings")
-        self._tasks: set[asyncio.Task[None]] = set()
+        self.recordings = Recordings(service.database, service.settings.recordings)
+        self._tasks, self._warm_ups = Tasks(), Tasks()
         self._warming: dict[str, asyncio.Task[None]] = {}
         self._open = 0
 
@@ -84,7 +86,7 @@ class Calls:
             voice.require_extra()
             await asyncio.to_thread(import_module, "minutka.voice.voices")  # numpy would hold up every other turn
         if edition.agent.version not in self._warming:
-            self._warming[edition.agent.version] = asyncio.create_task(self._warm_model(edition.agent))
+            self._warming[edition.agent.version] = self._warm_ups.spawn(self._warm_model(edition.agent))
         await self.voices.prepare(edition.agent, rate)
         await asyncio.shield(self._warming[edition.agent.version])
 
@@ -122,26 +124,21 @@ class Calls:
             self._open -= 1
 
     def spawn(self, work: Coroutine[object, None, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._forget)
+        task = self._tasks.spawn(work)
+        task.add_done_callback(_log_refusal)
         return task
 
     async def end_all(self, grace: float) -> None:
         """Calls get time to end by themselves. The rest are hung up, with their results stored."""
-        if self._tasks:
-            await asyncio.wait(self._tasks, timeout=grace)
-        unfinished = [*self._tasks, *self._warming.values()]
-        for task in unfinished:
-            task.cancel()
-        await asyncio.gather(*unfinished, return_exceptions=True)
+        await self._tasks.drain(grace)
+        await self._tasks.cancel()
+        await self._warm_ups.cancel()
         if "voices" in vars(self):
             await self.voices.aclose()
 
-    def _forget(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
-        error = None if task.cancelled() else task.exception()
-        if isinstance(error, MinutkaError | OperationalError):
-            _log.warning("a call failed: %s", error if isinstance(error, MinutkaError) else "no database")
-        elif error:
-            _log.error("a call failed", exc_info=error)
+
+def _log_refusal(call: asyncio.Task[None]) -> None:
+    """No client is waiting to be told why a call could not go on."""
+    error = None if call.cancelled() else call.exception()
+    if isinstance(error, MinutkaError | OperationalError):
+        _log.warning("a call failed: %s", error if isinstance(error, MinutkaError) else "no database")

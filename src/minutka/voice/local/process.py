@@ -1,7 +1,6 @@
 """A child process that does one speech job at a time. It exits when its input closes."""
 
 import asyncio
-import os
 import sys
 from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
@@ -12,13 +11,13 @@ from typing import Any
 import msgspec
 
 from minutka.agent.definition import Language
+from minutka.environment import for_a_model_process
 from minutka.errors import ModelError
 from minutka.voice.seams import Doubtful
 
 DEFAULT_WHISPER = "openai/whisper-small"
 DEFAULT_VOICES: dict[Language, str] = {"en": "en_US-ljspeech-medium", "ru": "ru_RU-denis-medium"}
 LENGTH = 4
-_QUIET = {"HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 
 def framed(message: object) -> bytes:
@@ -69,10 +68,9 @@ class SpeechProcess:
 
     async def _exchange(self, job: tuple[object, ...]) -> Any:
         if self._child is None or self._child.returncode is not None:
-            env = {name: value for name, value in os.environ.items() if not name.startswith("MINUTKA_")} | _QUIET
             # A session of its own keeps Ctrl-C from the child.
             self._child = await asyncio.create_subprocess_exec(
-                *self._command, stdin=PIPE, stdout=PIPE, env=env, start_new_session=True
+                *self._command, stdin=PIPE, stdout=PIPE, env=for_a_model_process(), start_new_session=True
             )
         assert self._child.stdin and self._child.stdout
         try:
