@@ -23,7 +23,7 @@ from minutka import Settings, examples
 from minutka.server.settings import ServerSettings
 from tests.support.postgres import Postgres
 
-OPEN, TURNS_A_SECOND, SECONDS, STORED = 1000, 200, 20, 100_000
+OPEN, SECONDS, STORED = 1000, 20, 100_000
 SHARE = 0.4
 
 
@@ -42,7 +42,7 @@ async def say(server: Server, id: str, line: str) -> float:
     return time.perf_counter() - started
 
 
-async def steady_load(server: Server, port: int, mode: str) -> None:
+async def steady_load(server: Server, port: int, mode: str, rate: int) -> None:
     """Turns arrive at random moments, whether or not the earlier ones have been answered."""
     await publish(server, port, mode)
     ids = [await open_conversation(server) for _ in range(OPEN)]
@@ -50,14 +50,14 @@ async def steady_load(server: Server, port: int, mode: str) -> None:
     due_order = sorted((place + stage * OPEN // 4, stage, id) for place, id in enumerate(ids) for stage in range(4))
     waiting, turns = deque((id, CALLER_LINES[stage]) for _, stage, id in due_order), []
     draw, due, cpu = random.Random(1), time.perf_counter(), server.cpu_seconds()
-    for _ in range(TURNS_A_SECOND * SECONDS):
-        due += draw.expovariate(TURNS_A_SECOND)
+    for _ in range(min(rate * SECONDS, len(waiting))):
+        due += draw.expovariate(rate)
         await asyncio.sleep(due - time.perf_counter())
         turns.append(asyncio.create_task(say(server, *waiting.popleft())))
     cuts = statistics.quantiles(await asyncio.gather(*turns), n=100)
     cpu = (server.cpu_seconds() - cpu) / len(turns)
     print(
-        f"{mode} mode, {OPEN} open, {TURNS_A_SECOND} turns/s: median {cuts[49] * 1000:.1f} ms, "
+        f"{mode} mode, {OPEN} open, {rate} turns/s: median {cuts[49] * 1000:.1f} ms, "
         f"95th percentile {cuts[94] * 1000:.1f} ms, CPU {cpu * 1000:.1f} ms a turn, {server.megabytes():.0f} MB"
     )
 
@@ -115,12 +115,12 @@ async def history(server: Server) -> None:
     print(f"looking for one caller to erase: {time.perf_counter() - started:.1f} s")
 
 
-async def one_server(port: int, data: str, database_url: str = "", database: int | None = None) -> None:
+async def one_server(port: int, data: str, database_url: str = "", database: int | None = None, *, rate: int) -> None:
     library = Settings(data=Path(data), model_url=f"http://127.0.0.1:{port}/v1", allow_hosts=("127.0.0.1",))
     await seed_history(ServerSettings(library, database_url or None), STORED)
     async with server_process(data, port, database_url) as server:
         for mode in ("model", "steps"):
-            await steady_load(server, port, mode)
+            await steady_load(server, port, mode, rate)
         await history(server)
         await flat_out("flat out", [server], database)
 
@@ -135,12 +135,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgres", action="store_true")
     parser.add_argument("--replicas", action="store_true")
+    parser.add_argument("--rate", type=int, default=200, help="turns a second under steady load")
     asked = parser.parse_args()
     with stand_ins() as port, tempfile.TemporaryDirectory() as data:
         if not (asked.postgres or asked.replicas):
-            return asyncio.run(one_server(port, data))
+            return asyncio.run(one_server(port, data, rate=asked.rate))
         with Postgres(durable=True) as cluster:
-            measure = two_replicas if asked.replicas else one_server
+            measure = two_replicas if asked.replicas else partial(one_server, rate=asked.rate)
             asyncio.run(measure(port, data, cluster.new_database(), cluster.pid))
 
 

@@ -1,5 +1,6 @@
 """Takes every measure of every contender in turn, and prints the table."""
 
+import argparse
 import asyncio
 import sys
 import tempfile
@@ -45,7 +46,7 @@ class Run:
         for entry in WAITS:
             await self.take("wait", entry, delayed, runs=WAIT_RUNS)
 
-    async def voice(self, port: int, folder: Path) -> None:
+    async def voice(self, port: int, folder: Path, load: float) -> None:
         print("Measuring voice calls", file=sys.stderr)
         recordings = []
         for number, audio in enumerate(await record()):
@@ -55,19 +56,22 @@ class Run:
         job = {"measure": "warm_voice", "port": port, "recordings": recordings}
         await asyncio.gather(*(self._workers[product].run(setup=setup, **job) for product, setup in fullest.items()))
         for entry, calls in VOICE_CALLS.items():
-            await self.take("voice", entry, port, calls=calls, recordings=recordings)
+            await self.take("voice", entry, port, calls=round(calls * load), recordings=recordings)
 
 
-async def main(instant: int, delayed: int, folder: Path) -> None:
+async def main(instant: int, delayed: int, folder: Path, load: float) -> None:
     async with AsyncExitStack() as stack:
         run = Run({product: await stack.enter_async_context(worker(product)) for product in ("minutka", *PACKAGES)})
         try:
             await run.text(instant, delayed)
-            await run.voice(delayed, folder)
+            await run.voice(delayed, folder, load)
         finally:
             print_report(run.figures)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--load", type=float, default=1, help="scales the voice calls, so that no core is saturated")
+    share = parser.parse_args().load
     with stand_ins() as instant_port, stand_ins(DELAYS) as delayed_port, tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(main(instant_port, delayed_port, Path(scratch)))
+        asyncio.run(main(instant_port, delayed_port, Path(scratch), share))

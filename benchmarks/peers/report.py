@@ -14,7 +14,7 @@ _TITLES = {"wait": "Wait", "cpu": "CPU for a text call", "voice": "Voice calls o
 _NOTES = """
 Where the model passes are equal, the difference is the runtime's; where they differ, it comes from the passes skipped.
 Waits are for text: from the caller's last message to the first word of the answer, after the filler.
-Voice calls are seconds of calls for a second of CPU, under the load shown below; no core was driven to its limit."""
+Voice calls are seconds of calls for a second of CPU, under the load shown below. Lower --load if it nears them."""
 
 
 class Entry(NamedTuple):
