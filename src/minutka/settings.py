@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from platformdirs import user_data_path
 
-from minutka.environment import positive
+from minutka.environment import positive, setting
 from minutka.errors import SettingsError
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Settings:
 
 def _model_settings(prefix: str) -> dict[str, Any]:
     parts = ("", "_url", "_key", "_provider", "_project", "_token_url", "_ca_bundle")
-    given = {f"model{part}": os.environ.get(prefix + part.upper(), "").strip() for part in parts}
+    given = {f"model{part}": setting(prefix + part.upper()) or "" for part in parts}
     provider = given["model_provider"] = given["model_provider"].lower()
     if provider and provider not in PROVIDERS:
         raise SettingsError(f"{prefix}_PROVIDER must be one of {', '.join(PROVIDERS)}, not {provider}")
